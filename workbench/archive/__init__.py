@@ -1,0 +1,1 @@
+"""Reads the forms in which Failure Map is published into the import store."""

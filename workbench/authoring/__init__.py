@@ -1,0 +1,1 @@
+"""Scaffolding cases and proving them sound."""

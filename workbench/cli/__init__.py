@@ -1,0 +1,1 @@
+"""The commands, with their plain and JSON output."""

@@ -1,0 +1,1 @@
+"""Runs a solution in a child process and reports a verdict."""

@@ -1,0 +1,1 @@
+"""Cases: their model, their folders, the import store, and finding them."""

@@ -1,0 +1,1 @@
+"""What belongs to the user: workspace, solutions, history, progress and the live checks."""

@@ -1,0 +1,41 @@
+"""Turns text from a user or a case into text that is safe and pleasant to show."""
+
+import re
+import textwrap
+
+# Controls, lone surrogates, line separators, and the marks that reverse the reading direction.
+_HIDDEN = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+_SOFT_BREAK = re.compile(r"(?<=\S) *\n(?=\S)(?!- )")
+_BULLET = re.compile(r"^- .*(?:\n  \S.*)+", re.MULTILINE)
+
+
+def visible(text: str) -> str:
+    """Spell out the characters that a terminal would obey. Newlines and tabs stay."""
+    return _HIDDEN.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    """Like `visible`, for a place that has a single line."""
+    return visible(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def unwrap(text: str) -> str:
+    """Join the lines of each paragraph and bullet. Indented examples keep their lines."""
+    text = _BULLET.sub(lambda match: match[0].replace("\n  ", " "), text)
+    return _SOFT_BREAK.sub(" ", text).strip("\n")
+
+
+def wrap(text: str, width: int) -> list[str]:
+    """Break each line to `width`, keeping its indentation."""
+    lines: list[str] = []
+    for line in text.split("\n"):
+        hang = " " * (2 if line.startswith("- ") else min(len(line) - len(line.lstrip()), 16))
+        lines += textwrap.wrap(line, width, subsequent_indent=hang, break_on_hyphens=False) or [""]
+    return lines
+
+
+def count(number: int, noun: str) -> str:
+    """`1 case`, `1,200 cases`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
