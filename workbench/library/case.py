@@ -48,6 +48,8 @@ class Code:
     attempt: str | None = None
     repair: str | None = None
     probes: str | None = None
+    python: tuple[int, int] | None = None
+    """The version that an imported program was published for."""
 
     @cached_property
     def digest(self) -> str:

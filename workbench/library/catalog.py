@@ -4,7 +4,7 @@ import difflib
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from workbench.errors import CaseError, WorkbenchError
 from workbench.library.case import Case, Origin, Summary, parse_id
@@ -112,11 +112,11 @@ class Catalog:
     def _unshadowed(self, ids: list[str]) -> list[str]:
         return [case_id for case_id in ids if case_id not in self.folders]
 
-    def _imported(self, read: Callable[[Store], T], otherwise: T) -> T:
+    def _imported(self, read: Callable[[Store], T], otherwise: Any) -> T:
         """A store that cannot be read is a problem to report, not the end of the other cases."""
         try:
             return read(self.store)
         except WorkbenchError as error:
             if str(error) not in self.problems:
                 self.problems.append(str(error))
-            return otherwise
+            return cast(T, otherwise)

@@ -36,7 +36,7 @@ def read_case(folder: Path, origin: Origin) -> Case:
     except (ValueError, RecursionError) as error:
         raise CaseError(f"{path}: is not valid TOML: {error}") from error
 
-    def field(name: str, kind: type, rule: str) -> Any:
+    def field(name: str, kind: Any, rule: str) -> Any:
         if name not in table:
             raise CaseError(f"{path}: `{name}` is missing; it must be {rule}")
         value = table[name]

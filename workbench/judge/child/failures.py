@@ -1,0 +1,71 @@
+"""Puts an exception into plain words, with a traceback of the user's own lines."""
+
+import linecache
+import traceback
+from typing import Any
+
+from workbench.judge import limits
+from workbench.judge.child.clock import Timeout
+from workbench.judge.child.streams import NO_DEBUGGER, Breakpoint
+from workbench.judge.child.values import cut, show
+
+_FRAMES = 12
+_MESSAGE_CHARS = 2_000
+
+
+def describe(error: BaseException, filename: str, limit: float | None) -> dict[str, Any]:
+    places = [
+        (line, frame.f_code.co_name)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename == filename
+    ]
+    if isinstance(error, MemoryError):  # let go of whatever filled the memory
+        traceback.clear_frames(error.__traceback__)
+    if isinstance(error, SyntaxError) and error.filename == filename and not places:
+        quoted = (error.text or "").strip()[:200]
+        return {
+            "message": f"{type(error).__name__}: {_syntax(error)}",
+            "line": error.lineno or None,
+            "traceback": f"line {error.lineno}\n  {quoted}" if quoted else "",
+        }
+    return {
+        "message": cut(_message(error, limit), _MESSAGE_CHARS),
+        "line": places[-1][0] if places else None,
+        "traceback": _format(places, filename),
+    }
+
+
+def _syntax(error: SyntaxError) -> str:
+    undecodable = (
+        "can't decode" in error.msg or "encoding" in error.msg or "UTF-8 code" in error.msg
+    )
+    return f"{error.msg}. Save the file as UTF-8" if undecodable else error.msg
+
+
+def _message(error: BaseException, limit: float | None) -> str:
+    name = type(error).__name__
+    if isinstance(error, Timeout):
+        return f"took longer than {limit:g} s"
+    if isinstance(error, Breakpoint) or name == "BdbQuit":
+        return NO_DEBUGGER
+    if isinstance(error, SystemExit):
+        return f"SystemExit: the code called exit({show(error.code, 80)}) instead of returning"
+    if isinstance(error, MemoryError):
+        return f"MemoryError: a solution may use {limits.MEMORY_BYTES // 2**30} GiB"
+    if isinstance(error, UnicodeDecodeError) and not error.__traceback__:
+        return "The file is not UTF-8 text. Save it as UTF-8"
+    try:
+        text = str(error)
+    except BaseException:
+        text = "(its message cannot be shown)"
+    return f"{name}: {text}" if text else name
+
+
+def _format(places: list[tuple[int, str]], filename: str) -> str:
+    entries = [
+        f"line {line}, in {function}\n  {linecache.getline(filename, line or 0).strip()[:200]}"
+        for line, function in (places if len(places) <= _FRAMES else places[:3] + places[-3:])
+    ]
+    if len(places) > _FRAMES:
+        entries.insert(3, f"... {len(places) - 6:,} more calls ...")
+    return "\n".join(entries)

@@ -1,0 +1,107 @@
+"""The two jobs that need Hypothesis: making a case's probes, and shrinking a counterexample."""
+
+import ast
+import contextvars
+import sys
+from collections.abc import Callable
+from time import monotonic
+from typing import Any
+
+import hypothesis
+from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.strategies import SearchStrategy
+
+from workbench.judge import limits
+from workbench.judge.child import probing
+from workbench.judge.child.probing import CaseFault
+from workbench.judge.child.runtime import Runtime, Unloadable
+
+_TRIES = 4 * limits.PROBES  # Hypothesis repeats itself, and only distinct inputs count
+
+
+class _Enough(BaseException):
+    """Ends the search without Hypothesis taking it for a failure."""
+
+
+class _Disagrees(Exception):
+    pass
+
+
+def generate(runtime: Runtime) -> None:
+    seen: set[str] = set()
+
+    def visit(arguments: Any) -> None:
+        runtime.heartbeat()
+        if (text := _text(arguments)) in seen:
+            return
+        seen.add(text)
+        expected = probing.ask(runtime, repair, text)
+        if same and not same(expected, expected):
+            raise CaseFault(f"probes.py: `same` rejects the repair's own answer {expected!r:.200}")
+        runtime.emit("answer", **probing.pack(text, expected))
+        if len(seen) >= limits.PROBES:
+            raise _Enough
+
+    try:
+        repair, same = probing.load_repair(runtime), probing.load_same(runtime)
+        _search(runtime, visit, [hypothesis.Phase.generate])
+    except _Enough:
+        pass
+    except CaseFault as fault:
+        runtime.emit("fault", message=str(fault))
+    except Exception as error:
+        runtime.emit("fault", message=f"probes.py: {runtime.failure(error)['message']}")
+
+
+def shrink(runtime: Runtime) -> None:
+    """Send every disagreement on the way down, so that the app can stop at any moment."""
+
+    def visit(arguments: Any) -> None:
+        nonlocal choosy_until
+        runtime.heartbeat()
+        text = _text(arguments)
+        # Shrinking ends in a local minimum, so hold out for a start as small as the known one.
+        if len(text) > runtime.job["known_size"] and monotonic() < choosy_until:
+            return
+        expected = untouched.run(probing.ask, runtime, repair, text)
+        if probing.disagreement(runtime, solve, ast.literal_eval(text), expected, same):
+            runtime.emit("candidate", arguments=text)
+            choosy_until = 0.0
+            raise _Disagrees
+
+    choosy_until = monotonic() + limits.SHRINK_SECONDS / 2
+    untouched = contextvars.Context()
+    try:
+        repair = untouched.run(probing.load_repair, runtime)
+        same, solve = probing.load_same(runtime), runtime.load_solution().solve
+        _search(runtime, visit, [hypothesis.Phase.generate, hypothesis.Phase.shrink])
+    except (_Disagrees, Unloadable, CaseFault, hypothesis.errors.HypothesisException):
+        pass  # the candidates are all that the app needs, and it checks them afresh
+
+
+def _search(runtime: Runtime, visit: Callable[[Any], None], phases: list[hypothesis.Phase]) -> None:
+    set_hypothesis_home_dir(runtime.job["home"])
+    inputs = probing.load_probes(runtime, runtime.job["strategy"]).get("inputs")
+    if not isinstance(inputs, SearchStrategy):
+        raise CaseFault("probes.py: `inputs` must be a Hypothesis strategy of argument tuples")
+    # Hypothesis mines constants from modules that have a local file. Hiding ours makes the
+    # probes depend on the case alone, and lets a shrink meet the inputs that were cached.
+    for name, module in list(sys.modules.items()):
+        if name.partition(".")[0] in ("workbench", "solution", "repair", "probes"):
+            vars(module).pop("__file__", None)
+    settings = hypothesis.settings(
+        max_examples=_TRIES,
+        phases=phases,
+        database=None,
+        deadline=None,
+        report_multiple_bugs=False,
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    hypothesis.seed(0)(settings(hypothesis.given(inputs)(visit)))()
+
+
+def _text(arguments: Any) -> str:
+    if type(arguments) is not tuple:
+        raise CaseFault(f"probes.py: `inputs` must give argument tuples, not {arguments!r:.200}")
+    return probing.literal(arguments, "probes.py gives")

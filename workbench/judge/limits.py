@@ -1,0 +1,18 @@
+"""Every limit on a solution. docs/limits.md states them for users."""
+
+TIMEOUT = 1.0
+"""Seconds for loading, for a fixture and for a probe."""
+GRACE = 0.4
+"""Further seconds of silence before a child that cannot interrupt itself is killed."""
+STRIKES = 3
+"""Timeouts and crashes that end a run."""
+MEMORY_BYTES = 2**30
+SCRATCH_FILE_BYTES = 64 * 2**20
+TEXT_CHARS = 64 * 2**10
+"""Of a fixture's output, and of each value's `repr`."""
+SOLUTION_BYTES = 2 * 2**20
+FIXTURES_PER_VARIANT = 100_000
+PROBES = 1_000
+SHRINK_SECONDS = 4.0
+TRACE_STEPS = 5_000
+TRACE_VALUE_CHARS = 500
