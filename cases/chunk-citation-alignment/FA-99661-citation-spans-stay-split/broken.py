@@ -1,0 +1,3 @@
+def solve(spans):
+    unique = {(start, end) for start, end in spans}
+    return sorted(unique)

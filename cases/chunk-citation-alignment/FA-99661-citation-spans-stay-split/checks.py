@@ -1,0 +1,6 @@
+check("overlap", solve([[N, N + 4], [N + 2, N + 7]]), [[N, N + 7]])
+check("touch", solve([[0, 2], [2, 4]]), [[0, 4]])
+check("gap", solve([[0, 2], [3, 5]]), [[0, 2], [3, 5]])
+check("duplicate", solve([[1, 3], [1, 3]]), [[1, 3]])
+check("empty", solve([]), [])
+check("single", solve([[N, N + 1]]), [[N, N + 1]])

@@ -1,0 +1,6 @@
+check("both channels", solve([["a", N]], [["b", N + 1]]), ["b", "a"])
+check("duplicate collapse", solve([["x", 1]], [["x", N + 2]]), ["x"])
+check("best duplicate score", solve([["x", N]], [["x", N + 2], ["y", N + 1]]), ["x", "y"])
+check("left empty", solve([], [["b", N], ["a", N + 1]]), ["a", "b"])
+check("right empty", solve([["b", N], ["a", N + 1]], []), ["a", "b"])
+check("both empty", solve([], []), [])
