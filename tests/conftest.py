@@ -1,0 +1,43 @@
+"""Every test gets a workspace of its own. Probes are cached for the whole run."""
+
+import os
+
+import pytest
+
+from workbench.judge.sandbox import Sandbox
+from workbench.practice.workspace import Workspace
+
+
+@pytest.fixture(scope="session")
+def cache(tmp_path_factory):
+    base = tmp_path_factory.getbasetemp()
+    return (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, cache, monkeypatch):
+    """The workspace's root, which commands find through the environment."""
+    root = tmp_path / "my work"
+    monkeypatch.setenv("FM_WORKBENCH_HOME", str(root))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
+    for name in ("VISUAL", "EDITOR", "TMUX", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    return root
+
+
+@pytest.fixture
+def warned():
+    return []
+
+
+@pytest.fixture
+def workspace(home, warned):
+    space = Workspace(home, warned.append)
+    yield space
+    space.close()
+
+
+@pytest.fixture
+def sandbox():
+    with Sandbox() as box:
+        yield box

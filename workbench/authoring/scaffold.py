@@ -1,0 +1,82 @@
+"""Writes a small, sound case for an author to turn into their own."""
+
+import re
+from pathlib import Path
+
+import tomli_w
+
+from workbench.errors import WorkbenchError
+from workbench.files import write_whole
+from workbench.library.case import ID_RULE, parse_id
+from workbench.library.catalog import Catalog
+from workbench.library.folder import FORMAT
+
+_PROSE = '''
+difficulty = 1  # 1 to 3
+fault = "boundary"  # the kind of fault; hidden until the case is solved
+
+# State the shapes, ties and edge cases, and give one worked example.
+contract = """
+solve(items, per_page) gets a number of items (0 or more) and a page size (1 or
+more). It returns the number of pages needed to show every item.
+
+    solve(7, 3) == 3
+"""
+
+why = "A page count that is one short hides the last results from every reader."
+scope = "Small whole numbers."
+
+# From a question to the place.
+hints = [
+  "What do the failing inputs have in common?",
+  "Think about a last page that is not full.",
+  "Look at which way the division rounds.",
+]
+
+root_cause = "Floor division drops the remainder, and with it the last page."
+failed_approach = "Always adding a page makes an empty one when the items fit exactly."
+'''
+
+_PROGRAM = "def solve(items, per_page):\n    return {}\n"
+_PROGRAMS = {
+    "broken.py": _PROGRAM.format("items // per_page"),
+    "attempt.py": _PROGRAM.format("items // per_page + 1"),
+    "repair.py": _PROGRAM.format("(items + per_page - 1) // per_page"),
+    "checks.py": """\
+# These run five times, with N from 1 to 5. Work the expected values out from the contract.
+check("no items", solve(0, N), 0)
+check("one item", solve(1, N + 1), 1)
+check("one full page", solve(N, N), 1)
+check("several full pages", solve(4 * N, 4), N)
+check("a few left over", solve(4 * N + 3, 4), N + 1)
+check("one to a page", solve(N, 1), N)
+""",
+    "probes.py": """\
+from hypothesis import strategies as st
+
+# Argument tuples that the contract fully decides, small enough that every boundary is common.
+# Where == is too strict, as with floats, also define same(actual, expected).
+inputs = st.tuples(st.integers(0, 200), st.integers(1, 20))
+""",
+}
+
+
+def scaffold(catalog: Catalog, root: Path, text: str, title: str, category: str) -> Path:
+    """Create the case folder under `root`, and return it."""
+    if (case_id := parse_id(text)) is None:
+        raise WorkbenchError(f"{text[:60]!r} cannot be an id: {ID_RULE}.")
+    if catalog.summary(case_id) or case_id in catalog.broken:
+        raise WorkbenchError(f"There is already a case {case_id}. Choose another id.")
+    if not (title.strip() and category.strip() and (title + category).isprintable()):
+        raise WorkbenchError("The title and the category must each be one line of text.")
+    folder = root / _slug(category) / f"{case_id}-{_slug(title)}"
+    if folder.exists():
+        raise WorkbenchError(f"{folder} exists already. Move it, or choose another id.")
+    head = tomli_w.dumps({"format": FORMAT, "id": case_id, "title": title, "category": category})
+    for name, content in {**_PROGRAMS, "case.toml": head + _PROSE.lstrip()}.items():
+        write_whole(folder / name, content.encode())
+    return folder
+
+
+def _slug(text: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", text.lower()))[:48].rstrip("-") or "case"

@@ -1,0 +1,96 @@
+"""`new` and `verify`."""
+
+import sys
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from workbench.authoring.scaffold import scaffold
+from workbench.authoring.verify import Proof, verify_all
+from workbench.cli.options import complete_id, json_option, workspace, workspace_option
+from workbench.cli.output import say, say_json
+from workbench.text import count
+
+
+@click.command()
+@click.argument("case_id", metavar="ID")
+@click.option(
+    "--title", default="The last results never appear", help="The symptom, not the cause."
+)
+@click.option("--category", default="My cases", show_default=True)
+@workspace_option
+def new(case_id: str, title: str, category: str) -> None:
+    """Scaffold a case of your own, and print its folder."""
+    say(str(scaffold(workspace().catalog, workspace().own_cases, case_id, title, category)))
+
+
+@click.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=complete_id)
+@click.option(
+    "--mutants", is_flag=True, help="Also see how many mutations of the repair are caught."
+)
+@click.option("--spoilers", is_flag=True, help="Show the mutants that survive.")
+@json_option
+@workspace_option
+def verify(ids: tuple[str, ...], mutants: bool, spoilers: bool, as_json: bool) -> None:
+    """Prove cases sound. With no id: the bundled cases and your own."""
+    catalog = workspace().catalog
+    wanted = list(dict.fromkeys(i.upper() for i in ids))
+    broken = [i for i in wanted if i not in catalog.folders] if wanted else catalog.broken
+    proofs = [Proof(i, [catalog.broken[i]]) for i in broken if i in catalog.broken]
+    if wanted:
+        cases = [catalog.get(i) for i in wanted if i in catalog.folders or i not in catalog.broken]
+    else:
+        cases = list(catalog.folders.values())
+    total = len(proofs) + len(cases)
+
+    def progress(done: int, proof: Proof) -> None:
+        if not as_json:
+            _say_proof(f"[{done:>{len(str(total))}}/{total}]", proof, spoilers)
+        elif sys.stderr.isatty():
+            click.echo(f"\rVerified {done} of {total}", err=True, nl=done == total)
+
+    for done, proof in enumerate(proofs, start=1):
+        progress(done, proof)
+    for proof in verify_all(cases, mutants=mutants):
+        proofs.append(proof)
+        progress(len(proofs), proof)
+    sound = sum(not proof.problems for proof in proofs)
+    tried = sum(proof.mutants for proof in proofs)
+    caught = tried - sum(len(proof.survivors) for proof in proofs)
+    if as_json:
+        score = {"total": tried, "caught": caught, "score": caught / tried} if tried else None
+        listed = [_as_json(proof, spoilers) for proof in sorted(proofs, key=lambda p: p.case)]
+        say_json({"ok": sound == total, "mutants": score, "cases": listed})
+    else:
+        score_text = (
+            f" {caught:,} of {tried:,} mutants caught ({caught / tried:.1%})." if tried else ""
+        )
+        say(f"{sound} of {count(total, 'case')} sound.{score_text}", bold=True)
+    click.get_current_context().exit(0 if sound == total else 1)
+
+
+def _say_proof(position: str, proof: Proof, spoilers: bool) -> None:
+    facts = [f"{proof.probes:,} probes"] if proof.probes else []
+    if proof.mutants:
+        facts.append(f"{proof.mutants - len(proof.survivors)} of {proof.mutants} mutants caught")
+    if spoilers and proof.probe_only:
+        facts.append("only a probe exposes the attempt")
+    verdict = "UNSOUND" if proof.problems else "sound"
+    say(
+        f"{position} {proof.case:<9} {', '.join([verdict, *facts])}",
+        "red" if proof.problems else None,
+    )
+    for line in (*proof.problems, *(f"note: {note}" for note in proof.notes)):
+        say(f"    {line}")
+    for mutant in proof.survivors if spoilers else ():
+        say(f"    survives, repair.py line {mutant.line}: {mutant.before}  ->  {mutant.after}")
+
+
+def _as_json(proof: Proof, spoilers: bool) -> dict[str, Any]:
+    data = {key: getattr(proof, key) for key in ("case", "problems", "notes", "probes", "mutants")}
+    data |= {"ok": not proof.problems, "caught": proof.mutants - len(proof.survivors)}
+    if spoilers:
+        data |= {"probe_only": proof.probe_only, "survivors": [*map(asdict, proof.survivors)]}
+    return data

@@ -1,0 +1,135 @@
+"""`list`, `show` and `stats`."""
+
+import difflib
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from workbench.cli.options import case_argument, json_option, work_on, workspace, workspace_option
+from workbench.cli.output import say, say_json, say_prose, warn
+from workbench.library.case import Origin, Summary
+from workbench.practice.hints import help_steps
+from workbench.practice.progress import Status
+from workbench.practice.standing import by_category, by_fault, matching, status_of
+from workbench.text import one_line
+
+
+@click.command("list")
+@click.option("--category", metavar="C", help="Only this category.")
+@click.option("--status", type=click.Choice([s.value for s in Status], case_sensitive=False))
+@click.option("--search", metavar="TEXT", default="", help="In ids, titles, categories, contracts.")
+@json_option
+@workspace_option
+def list_(category: str | None, status: str | None, search: str, as_json: bool) -> None:
+    """List the cases by category."""
+    catalog, entries = workspace().catalog, workspace().progress.entries()
+    found = matching(catalog, entries, search, Status(status) if status else None)
+    if category is not None:
+        wanted = [name for name in catalog.counts() if _loose(name) == _loose(category)]
+        found = {name: ids for name, ids in found.items() if name in wanted}
+        if not wanted:
+            near = difflib.get_close_matches(category, catalog.counts(), cutoff=0.4)
+            advice = f"Did you mean {near[0]!r}?" if near else "`fm-workbench stats` shows them."
+            warn(f"There is no category {category!r}. {advice}")
+    cases = {name: [*filter(None, map(catalog.summary, ids))] for name, ids in found.items()}
+    for problem in catalog.problems:
+        warn(problem)
+    if as_json:
+        say_json([_summary(c, status_of(entries, c.id)) for some in cases.values() for c in some])
+        return
+    for name, some in cases.items():
+        say(one_line(name), bold=True)
+        for case in some:
+            state, level = status_of(entries, case.id), case.difficulty or "-"
+            line = f"  {case.id:<9} {state:<8} {level}  {one_line(case.title)}"
+            say(line, "green" if state is Status.SOLVED else None)
+    if not cases:
+        say("No case matches.")
+
+
+@click.command()
+@case_argument
+@click.option(
+    "--spoilers", is_flag=True, help="Add the hints and the repair. Counts as help taken."
+)
+@json_option
+@workspace_option
+def show(case_id: str, spoilers: bool, as_json: bool) -> None:
+    """Show a case's contract and starter."""
+    work = work_on(case_id)
+    case, code = work.case, work.case.code
+    steps = help_steps(case) if spoilers else []
+    if spoilers:
+        work.take_help(*(step.name for step in steps))
+    entry = work.entry
+    told = spoilers or entry.debriefed
+    related = workspace().catalog.related(case) if told or case.origin is Origin.IMPORTED else []
+    if as_json:
+        public = {"contract": case.contract, "starter": code.starter, "scope": case.scope}
+        data = _summary(case, entry.status) | public | {"why": case.why, "credit": case.credit}
+        data["related"] = [other.id for other in related]
+        if told:
+            data |= {"fault": case.fault, "group": case.group}
+        if spoilers:
+            data |= {"hints": case.hints, "root_cause": case.root_cause, "repair": code.repair}
+            data |= {"failed_approach": case.failed_approach, "attempt": code.attempt}
+        say_json(data)
+        return
+    say(f"{case.id}  {one_line(case.title)}", bold=True)
+    level = f"difficulty {case.difficulty}" if case.difficulty else "imported, fixtures only"
+    say(f"{one_line(case.category)}, {level}, {entry.status}")
+    _section("Contract", case.flowing(case.contract))
+    _section("Scope", case.flowing(case.scope))
+    _section("Why this matters", case.flowing(case.why))
+    _section("Starter", "", code.starter)
+    for step in steps:
+        _section(step.title, step.text, step.code)
+    _section("Kind of fault", case.fault if told else "")
+    _section("Related", "\n".join(f"{other.id}  {one_line(other.title)}" for other in related))
+    _section("Credit", case.credit)
+
+
+@click.command()
+@json_option
+@workspace_option
+def stats(as_json: bool) -> None:
+    """Show your progress by category and by kind of fault."""
+    catalog, entries = workspace().catalog, workspace().progress.entries()
+    categories, faults = by_category(catalog, entries), by_fault(catalog, entries)
+    totals = {
+        key: sum(getattr(c, key) for c in categories) for key in ("total", "solved", "started")
+    }
+    for problem in catalog.problems:
+        warn(problem)
+    if as_json:
+        say_json(
+            totals | {"categories": [*map(asdict, categories)], "faults": [*map(asdict, faults)]}
+        )
+        return
+    say(f"{'Category':<32} solved  started   total", bold=True)
+    for c in categories:
+        say(f"{one_line(c.category):<32} {c.solved:>6}  {c.started:>7}  {c.total:>6}")
+    say("{:<32} {solved:>6}  {started:>7}  {total:>6}".format("All", **totals))
+    if faults:
+        say(f"\n{'Kind of fault':<31} unaided   helped", bold=True)
+    for f in faults:
+        say(f"{one_line(f.fault):<32} {f.unaided:>6}  {f.helped:>7}")
+
+
+def _summary(case: Summary, status: Status) -> dict[str, Any]:
+    keys = ("id", "title", "category", "difficulty")
+    return {key: getattr(case, key) for key in keys} | {"status": status, "origin": case.origin}
+
+
+def _section(title: str, prose: str, code: str | None = None) -> None:
+    if prose or code:
+        say(f"\n{title}", bold=True)
+    if prose:
+        say_prose(prose)
+    if code:
+        say(("\n" if prose else "") + code.rstrip())
+
+
+def _loose(name: str) -> list[str]:
+    return name.casefold().replace("-", " ").split()

@@ -1,0 +1,126 @@
+"""`trace` and `debug`."""
+
+import difflib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from workbench.cli.options import (
+    case_argument,
+    file_option,
+    json_option,
+    solution_in,
+    timeout,
+    timeout_option,
+    work_on,
+    workspace_option,
+)
+from workbench.cli.output import say, say_json
+from workbench.cli.reports import fixture_json
+from workbench.errors import WorkbenchError
+from workbench.judge import inspection
+from workbench.judge.inspection import Target, Trace
+from workbench.judge.judge import Judge
+from workbench.judge.report import Fixture
+from workbench.judge.sandbox import Sandbox
+from workbench.judge.wording import trace_ending
+from workbench.practice.solution_file import for_display
+from workbench.text import one_line
+
+
+def _choosing_a_fixture(command: Callable[..., None]) -> Callable[..., None]:
+    for decorate in (
+        workspace_option,
+        timeout_option,
+        file_option,
+        click.option("--counterexample", is_flag=True, help="The counterexample, for LABEL."),
+        click.option("--index", type=int, metavar="I", help="Which fixture, if labels repeat."),
+        click.option(
+            "--variant", type=click.IntRange(1, 5), default=1, metavar="N", help="1 to 5."
+        ),
+        click.argument("label", required=False),
+        case_argument,
+    ):
+        command = decorate(command)
+    return command
+
+
+@click.command()
+@_choosing_a_fixture
+@json_option
+def trace(as_json: bool, **choice: Any) -> None:
+    """Print each line that a fixture runs, with the locals."""
+    with _chosen(**choice) as (judge, target):
+        result = inspection.trace(judge, target)
+    if not as_json:
+        _say_trace(target, result)
+        return
+    keys = ("line", "function", "locals", "depth", "printed")
+    steps = [{key: getattr(s, key) for key in keys} for s in result.steps if s.kind == "line"]
+    fixture = fixture_json(result.result) if result.result else None
+    say_json({"steps": steps, "truncated": result.truncated, "result": fixture})
+
+
+@click.command()
+@_choosing_a_fixture
+def debug(**choice: Any) -> None:
+    """Open pdb at the top of solve, on a fixture."""
+    with _chosen(**choice) as (judge, target):
+        inspection.debug(judge, target)
+
+
+@contextmanager
+def _chosen(
+    case_id: str,
+    label: str | None,
+    variant: int,
+    index: int | None,
+    counterexample: bool,
+    file: Path | None,
+) -> Iterator[tuple[Judge, Target]]:
+    if counterexample == (label is not None or index is not None):
+        raise click.UsageError("Give either a fixture's label or --counterexample.")
+    work = work_on(case_id)
+    solution = solution_in(file) if file else work.solution() or work.starter()
+    with Sandbox() as sandbox, Judge(work.case, sandbox, timeout()) as judge:
+        if counterexample:
+            kept = [] if file else work.counterexamples()
+            yield judge, inspection.locate_counterexample(judge, solution, kept)
+        else:
+            fixtures = inspection.locate(judge, solution, variant)
+            yield judge, Target(solution, _choose(fixtures, label, index, variant), fixtures)
+
+
+def _choose(fixtures: tuple[Fixture, ...], label: str | None, index: int | None, n: int) -> Fixture:
+    labelled = [f for f in fixtures if label in (None, f.label)]
+    if not labelled:
+        labels = list(dict.fromkeys(f.label for f in fixtures))
+        near = difflib.get_close_matches(label or "", labels) or labels[:12]
+        raise WorkbenchError(f"N = {n} has no fixture {label!r}. Try {', '.join(map(repr, near))}.")
+    if index is None:
+        return next((f for f in labelled if not f.passed), labelled[0])
+    for fixture in labelled:
+        if fixture.index == index:
+            return fixture
+    indexes = ", ".join(str(f.index) for f in labelled[:12])
+    raise WorkbenchError(f"No such fixture has the index {index} for N = {n}. Try {indexes}.")
+
+
+def _say_trace(target: Target, result: Trace) -> None:
+    say(target.fixture.input or target.fixture.label, bold=True)
+    lines = for_display(target.solution.source).split("\n")
+    for step, changed in zip(result.steps, result.changes(), strict=True):
+        indent = " " * 6 + "  " * min(step.depth - 1, 10)
+        for printed in step.printed.splitlines():
+            say(f"{indent}  printed: {printed}")
+        for name in changed:
+            say(f"{indent}  {name} = {one_line(step.locals[name])}", "cyan")
+        if step.kind == "line":
+            say(f"{step.line:>4}{indent[4:]}{''.join(lines[step.line - 1 : step.line]).strip()}")
+        else:
+            verb = "returns" if step.kind == "return" else "raises"
+            say(f"{indent}  {step.function} {verb} {step.outcome}", "yellow")
+    say(trace_ending(result), bold=True)

@@ -1,0 +1,97 @@
+"""The `fm-workbench` command: it gathers the others, and turns errors into exit codes."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from workbench import __version__
+from workbench.cli import author, browse, check, inspect, solutions
+from workbench.cli.options import (
+    case_argument,
+    timeout,
+    timeout_option,
+    workspace,
+    workspace_option,
+)
+from workbench.cli.output import warn
+from workbench.errors import WorkbenchError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            path = (error.ctx or ctx).command_path
+            warn(f"{error.format_message()}\nSee `{path} --help`.")
+        except WorkbenchError as error:
+            warn(str(error))
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except OSError as error:
+            warn(f"{error.filename or 'The system refused'}: {error.strerror or error}.")
+        ctx.exit(2)
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="fm-workbench", message="%(prog)s %(version)s")
+@workspace_option
+@timeout_option
+@click.pass_context
+def commands(ctx: click.Context) -> None:
+    """Practise bug repairs. With no command, browse the cases.
+
+    Exit codes: 0 done or solved, 1 not solved or partly done, 2 could not run.
+    """
+    if ctx.invoked_subcommand is None:
+        _launch(None)
+
+
+@commands.command("open")
+@case_argument
+@workspace_option
+@timeout_option
+def open_(case_id: str) -> None:
+    """Work on a case in the terminal interface."""
+    _launch(workspace().catalog.get(case_id).id)
+
+
+def _launch(case_id: str | None) -> None:
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+        raise WorkbenchError(
+            "The workbench's screens need a terminal. "
+            "Without one, use `fm-workbench list` and `fm-workbench check ID`."
+        )
+    workspace().progress.entries()  # a newer format is refused before the screen is taken
+    from workbench.tui.app import WorkbenchApp
+
+    app = WorkbenchApp(workspace(), case_id, timeout())
+    app.run()
+    click.get_current_context().exit(2 if app.return_code else 0)
+
+
+for _command in (
+    browse.list_,
+    browse.show,
+    browse.stats,
+    solutions.start,
+    solutions.reset,
+    check.check,
+    inspect.trace,
+    inspect.debug,
+    author.new,
+    author.verify,
+):
+    commands.add_command(_command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    commands(prog_name="fm-workbench")

@@ -1,0 +1,83 @@
+"""Options that several commands take. They work before or after the command's name."""
+
+import math
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from workbench.cli.output import warn
+from workbench.errors import WorkbenchError
+from workbench.judge import limits
+from workbench.judge.report import Solution
+from workbench.practice.solution_file import read_source
+from workbench.practice.work import Work
+from workbench.practice.workspace import Workspace, find_root
+from workbench.text import one_line
+
+
+def _remember(ctx: click.Context, param: click.Parameter, value: Any) -> None:
+    if isinstance(value, float) and math.isnan(value):
+        raise click.BadParameter("nan is not a number of seconds.")
+    if value is not None:
+        ctx.meta[f"option.{param.name}"] = value
+
+
+def complete_id(ctx: click.Context, _: click.Parameter, prefix: str) -> list[CompletionItem]:
+    with suppress(WorkbenchError, OSError):
+        space = Workspace(find_root(ctx.meta.get("option.workspace")), lambda _: None)
+        # Shells drop a completion that does not begin with what was typed.
+        return [
+            CompletionItem(prefix + case.id[len(prefix) :], help=one_line(case.title))
+            for case in space.catalog.complete(prefix)
+        ]
+    return []
+
+
+workspace_option = click.option(
+    "--workspace",
+    metavar="DIR",
+    expose_value=False,
+    callback=_remember,
+    help="The folder that holds user_solutions/.",
+)
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0.01, 3600),
+    metavar="SECONDS",
+    expose_value=False,
+    callback=_remember,
+    help=f"The time limit for a fixture or a probe, instead of {limits.TIMEOUT:g}.",
+)
+case_argument = click.argument("case_id", metavar="ID", shell_complete=complete_id)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+file_option = click.option(
+    "--file",
+    type=click.Path(path_type=Path, readable=False),
+    help="Use this file instead of the solution, and leave progress alone.",
+)
+
+
+def workspace() -> Workspace:
+    ctx = click.get_current_context()
+    if "workspace" not in ctx.meta:
+        ctx.meta["workspace"] = Workspace(find_root(ctx.meta.get("option.workspace")), warn)
+        ctx.call_on_close(ctx.meta["workspace"].close)
+    found: Workspace = ctx.meta["workspace"]
+    return found
+
+
+def timeout() -> float:
+    return float(click.get_current_context().meta.get("option.timeout", limits.TIMEOUT))
+
+
+def work_on(case_id: str) -> Work:
+    return Work(workspace(), workspace().catalog.get(case_id))
+
+
+def solution_in(file: Path) -> Solution:
+    if (source := read_source(file)) is None:
+        raise WorkbenchError(f"There is no file {file}.")
+    return Solution(source, str(file.absolute()))

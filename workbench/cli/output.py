@@ -1,0 +1,28 @@
+"""Everything that a command prints goes through here, so that text stays text."""
+
+import json
+import os
+import shutil
+
+import click
+
+from workbench.text import visible, wrap
+
+
+def say(text: str = "", colour: str | None = None, *, bold: bool = False) -> None:
+    text = visible(text)
+    if (colour or bold) and not os.environ.get("NO_COLOR"):
+        text = click.style(text, fg=colour, bold=bold)
+    click.echo(text)
+
+
+def say_prose(text: str) -> None:
+    say("\n".join(wrap(text, max(40, min(shutil.get_terminal_size().columns, 88)))))
+
+
+def say_json(value: object) -> None:
+    click.echo(json.dumps(value))
+
+
+def warn(text: str) -> None:
+    click.echo(visible(f"fm-workbench: {text}"), err=True)

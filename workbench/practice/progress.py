@@ -1,0 +1,119 @@
+"""progress.toml: how far the user is with each case."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from workbench.judge.report import Verdict
+from workbench.practice.toml_file import Table, TomlFile
+
+_KINDS = {"status": str, "checks": int, "hints_shown": int, "help_taken": list, "practising": bool}
+
+
+class Status(StrEnum):
+    NEW = "new"
+    STARTED = "started"
+    SOLVED = "solved"
+
+
+@dataclass(frozen=True)
+class Entry:
+    status: Status = Status.NEW
+    hints_shown: int = 0
+    """How many steps of the hint panel are open now."""
+    help_taken: tuple[str, ...] = ()
+    """The steps seen before the first solve."""
+    practising: bool = False
+    """Solved once, and reset since."""
+    last_checked: str = ""
+
+    @property
+    def debriefed(self) -> bool:
+        """Whether spoilers may be shown unasked."""
+        return self.status is Status.SOLVED and not self.practising
+
+
+class Progress:
+    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
+        then = "`fm-workbench check --all` rebuilds the statuses from your solution files."
+        self._file = TomlFile(path, warn, _validate, then)
+
+    def entries(self) -> dict[str, Entry]:
+        cases = self._file.read().get("cases", {})
+        return {key.upper(): _entry(table) for key, table in cases.items()}
+
+    def entry(self, case_id: str) -> Entry:
+        cases = self._file.read().get("cases", {})
+        key = _key(cases, case_id)
+        return _entry(cases[key]) if key in cases else Entry()
+
+    def start(self, case_id: str) -> None:
+        self._change(case_id, lambda _: {})
+
+    def record(self, case_id: str, verdict: Verdict) -> None:
+        def change(case: Table) -> Table:
+            now = datetime.now(UTC).replace(microsecond=0)
+            new: Table = {"last_verdict": verdict.value, "last_checked": now}
+            new["checks"] = case.get("checks", 0) + 1
+            if verdict is Verdict.SOLVED:
+                new |= {"status": Status.SOLVED.value, "practising": False}
+                new["first_solved"] = case.get("first_solved", now)
+            return new
+
+        self._change(case_id, change)
+
+    def take_help(self, case_id: str, steps: Iterable[str], shown: int = 0) -> None:
+        def change(case: Table) -> Table:
+            new: Table = {"hints_shown": max(shown, case.get("hints_shown", 0))}
+            if case["status"] != Status.SOLVED:
+                taken = case.get("help_taken", [])
+                new["help_taken"] = [*taken, *(step for step in steps if step not in taken)]
+            return new
+
+        self._change(case_id, change)
+
+    def start_again(self, case_id: str) -> None:
+        """Hide the hints and the debrief. The status and the help taken stay."""
+        self._change(
+            case_id, lambda c: {"hints_shown": 0, "practising": c["status"] == Status.SOLVED}
+        )
+
+    def _change(self, case_id: str, change: Callable[[Table], Table]) -> None:
+        def update(table: Table) -> Table:
+            cases = table.get("cases", {})
+            key = _key(cases, case_id)
+            case = {"status": Status.STARTED.value} | cases.get(key, {})
+            return table | {"cases": cases | {key: case | change(case)}}
+
+        self._file.update(update)
+
+
+def _key(cases: Table, case_id: str) -> str:
+    if case_id in cases:
+        return case_id
+    return next((key for key in cases if key.upper() == case_id), case_id)
+
+
+def _entry(table: Table) -> Entry:
+    return Entry(
+        Status.SOLVED if table.get("status") == Status.SOLVED else Status.STARTED,
+        max(0, table.get("hints_shown", 0)),
+        tuple(map(str, table.get("help_taken", ()))),
+        table.get("practising", False),
+        str(table.get("last_checked", "")),
+    )
+
+
+def _validate(table: Table) -> None:
+    cases: Any = table.get("cases", {})
+    if not isinstance(cases, dict):
+        raise ValueError("`cases` is not a table")
+    for case_id, case in cases.items():
+        if not isinstance(case, dict):
+            raise ValueError(f"`cases.{case_id}` is not a table")
+        for key, kind in _KINDS.items():
+            if key in case and not isinstance(case[key], kind):
+                raise ValueError(f"`cases.{case_id}.{key}` has the wrong type")

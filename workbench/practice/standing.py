@@ -1,0 +1,77 @@
+"""Where the user stands across the library, and which case to take next."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from workbench.library.catalog import Catalog
+from workbench.practice.progress import Entry, Status
+
+
+@dataclass(frozen=True)
+class CategoryStanding:
+    category: str
+    total: int
+    solved: int
+    started: int
+
+
+@dataclass(frozen=True)
+class FaultStanding:
+    fault: str
+    unaided: int
+    helped: int
+
+
+def status_of(entries: dict[str, Entry], case_id: str) -> Status:
+    return entries[case_id].status if case_id in entries else Status.NEW
+
+
+def by_category(catalog: Catalog, entries: dict[str, Entry]) -> list[CategoryStanding]:
+    seen = Counter((name, entries[i].status) for i, name in catalog.categories_of(entries).items())
+    return [
+        CategoryStanding(name, total, seen[name, Status.SOLVED], seen[name, Status.STARTED])
+        for name, total in catalog.counts().items()
+    ]
+
+
+def by_fault(catalog: Catalog, entries: dict[str, Entry]) -> list[FaultStanding]:
+    """Solved cases only: the kind of an unsolved case's fault is a spoiler."""
+    solves: Counter[tuple[str, bool]] = Counter()
+    for case_id in catalog.categories_of(entries):
+        if (entry := entries[case_id]).status is Status.SOLVED:
+            case = catalog.folders.get(case_id)
+            solves[case.fault if case else "unclassified", bool(entry.help_taken)] += 1
+    faults = sorted({fault for fault, _ in solves})
+    return [FaultStanding(fault, solves[fault, False], solves[fault, True]) for fault in faults]
+
+
+def matching(
+    catalog: Catalog, entries: dict[str, Entry], text: str, status: Status | None
+) -> dict[str, list[str]]:
+    """By category, the ids that pass a search and a status filter."""
+    found = catalog.search(text) if text.split() else {c: catalog.ids(c) for c in catalog.counts()}
+    if status is Status.NEW:
+        found = {c: [i for i in ids if i not in entries] for c, ids in found.items()}
+    elif status:
+        wanted = {i for i, entry in entries.items() if entry.status is status}
+        found = {c: [i for i in ids if i in wanted] for c, ids in found.items()}
+    return {category: ids for category, ids in found.items() if ids}
+
+
+def suggest(catalog: Catalog, entries: dict[str, Entry], current: str | None) -> str | None:
+    """Unfinished work, then the easiest unsolved case in this category, then in the next."""
+    existing = catalog.categories_of([*entries, *filter(None, [current])])
+    unfinished = [
+        case_id
+        for case_id, entry in entries.items()
+        if entry.status is Status.STARTED and case_id in existing and case_id != current
+    ]
+    if unfinished:  # the one left longest, so that asking again goes round them all
+        return min(unfinished, key=lambda case_id: entries[case_id].last_checked)
+    categories = list(catalog.counts())
+    here = categories.index(existing[current]) if current and current in existing else 0
+    for category in categories[here:] + categories[:here]:
+        for case_id in catalog.ids(category):
+            if case_id != current and case_id not in entries:
+                return case_id
+    return None

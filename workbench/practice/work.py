@@ -1,0 +1,99 @@
+"""The user's work on one case. Every change to a solution file goes through here."""
+
+from pathlib import Path
+
+from workbench.errors import WorkbenchError
+from workbench.files import write_whole
+from workbench.judge import limits
+from workbench.judge.judge import Judge
+from workbench.judge.report import Report, Solution
+from workbench.library.case import Case
+from workbench.practice.hints import ATTEMPT, help_steps
+from workbench.practice.history import History
+from workbench.practice.inputs import Inputs
+from workbench.practice.progress import Entry
+from workbench.practice.solution_file import fresh, read_source
+from workbench.practice.workspace import Workspace
+
+
+class Work:
+    def __init__(self, workspace: Workspace, case: Case) -> None:
+        self.workspace, self.case = workspace, case
+        self.path = workspace.solution_path(case.id)
+        self.history = History(workspace.history_folder(case.id))
+        self.inputs = Inputs(workspace.history_folder(case.id), lambda text: workspace.warn(text))
+        self._progress = workspace.progress
+
+    @property
+    def entry(self) -> Entry:
+        return self._progress.entry(self.case.id)
+
+    def solution(self) -> Solution | None:
+        source = read_source(self.path)
+        return None if source is None else Solution(source, str(self.path))
+
+    def starter(self) -> Solution:
+        return Solution(fresh(self.case, self.case.code.starter), str(self.path))
+
+    def start(self) -> None:
+        """Create the solution file, unless it exists."""
+        source = self.starter().source
+        if self.path.exists():
+            self._progress.start(self.case.id)
+        else:
+            self._progress.start_again(self.case.id)
+            write_whole(self.path, source, replace=False)
+
+    def reset(self, *, to_attempt: bool = False) -> Path | None:
+        """Returns where the old text was kept, if there was any."""
+        program = self.case.code.attempt if to_attempt else self.case.code.starter
+        if program is None:
+            raise WorkbenchError(f"{self.case.id} has no unsuccessful fix to start from.")
+        self._progress.entry(self.case.id)  # a newer format is refused before anything changes
+        kept = self.replace(fresh(self.case, program))
+        self._progress.start_again(self.case.id)
+        if to_attempt:
+            self._progress.take_help(self.case.id, [ATTEMPT])
+        return kept
+
+    def replace(self, source: bytes, *, keep: bool = True) -> Path | None:
+        """Write the solution, after the old text is safe in the history. Returns where that is."""
+        old = read_source(self.path)
+        if old is not None and len(old) > limits.SOLUTION_BYTES:
+            old = self.path.read_bytes()
+        kept = None if old is None else self.history.add(old, keep=keep)
+        write_whole(self.path, source)
+        return kept
+
+    def reveal_next(self) -> None:
+        shown, steps = self.entry.hints_shown, help_steps(self.case)
+        if shown < len(steps):
+            self._progress.take_help(self.case.id, [steps[shown].name], shown + 1)
+
+    def take_help(self, *names: str) -> None:
+        """Count steps that were seen outside the hint panel."""
+        self._progress.take_help(self.case.id, names)
+
+    def counterexamples(self) -> list[str]:
+        code = self.case.code
+        return self.inputs.counterexamples(code.digest) if code.probes else []
+
+    def check(self, judge: Judge) -> Report:
+        """Judge and record the solution. With no file, judge the starter and record nothing."""
+        self._progress.entry(self.case.id)
+        if (solution := self.solution()) is None:
+            return judge.check(self.starter())
+        report = judge.check(solution, self.counterexamples())
+        self.record(report)
+        self.keep_counterexample(report)
+        return report
+
+    def record(self, report: Report) -> None:
+        assert report.verdict is not None
+        self._progress.record(self.case.id, report.verdict)
+        if len(report.solution.source) <= limits.SOLUTION_BYTES:
+            self.history.add(report.solution.source, report)
+
+    def keep_counterexample(self, report: Report) -> None:
+        if (found := report.probing.counterexample) and found.arguments:
+            self.inputs.add_counterexample(self.case.code.digest, found.arguments)
