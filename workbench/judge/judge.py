@@ -66,7 +66,7 @@ class Judge:
                     solution, error=Failure(f"The file is over the limit of {size} MiB")
                 )
             else:
-                run = FixtureRun(self.sandbox, code, solution, found.arguments, self.timeout)
+                run = FixtureRun(self.sandbox, code, solution, self.timeout)
                 report = run.run(lines=lines, inspect=lines)
         if code.probes is None:
             return replace(report, probing=Probing(ProbeStatus.UNAVAILABLE))
