@@ -1,0 +1,20 @@
+from hypothesis import strategies as st
+
+claims = st.builds(
+    "{}[{}]".format,
+    st.sampled_from([" Hot", " dry", " in 2 days", " ", ""]),
+    st.sampled_from([1, 1, 2, 2, 3, 3, 4, 5, 0, 10, 11]),
+)
+answers = st.builds(
+    lambda parts, stop: "".join(parts).lstrip() + stop,
+    st.lists(claims, max_size=6),
+    st.sampled_from([".", ""]),
+)
+pages = st.sampled_from(["faq", "wiki", "blog", "spec"])
+sources = (
+    st.lists(pages, max_size=5)
+    | st.lists(pages, min_size=2, max_size=4, unique=True)
+    | st.lists(pages, min_size=10, max_size=11)
+)
+
+inputs = st.tuples(answers, sources)
