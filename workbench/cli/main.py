@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from workbench import __version__
-from workbench.cli import author, browse, check, inspect, solutions
+from workbench.cli import author, browse, check, importing, inspect, solutions
 from workbench.cli.options import (
     case_argument,
     timeout,
@@ -83,6 +83,8 @@ for _command in (
     solutions.start,
     solutions.reset,
     check.check,
+    importing.import_,
+    importing.remove,
     inspect.trace,
     inspect.debug,
     author.new,

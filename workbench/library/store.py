@@ -1,49 +1,153 @@
 """The SQLite file that holds imported cases."""
 
+import json
+import re
+import sqlite3
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-from workbench.library.case import Case, Summary
+from workbench.library.case import Case, Code, Origin, Recorded, Summary
+from workbench.library.store_format import SELECT_CASE, Published, open_store, read_error
+from workbench.library.store_search import Search
+
+_MAX_PARAMETERS = 900  # older builds of SQLite take 999
+_NEIGHBOURS = 40
 
 
 class Store:
-    """Reads imported cases. A missing file is an empty store, and reading never creates one."""
+    """Reads imported cases. A missing file is an empty store, and reading never creates one.
+
+    It shows the file as it was when first read, until `close`. Any thread may call it.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._lock = threading.RLock()
+        self._db: sqlite3.Connection | None = None
+        self._search: Search | None = None
 
     def close(self) -> None:
         """Release the file. The next read opens it again."""
+        with self._lock:
+            if self._db:
+                self._db.close()
+            self._db = self._search = None
 
     def counts(self) -> dict[str, int]:
         """How many cases each category holds."""
-        return {}
+        return dict(self._rows("SELECT category, count(*) FROM cases GROUP BY category"))
 
     def ids(self, category: str) -> list[str]:
         """A category's ids, in numeric order."""
-        return []
+        return self._ids("SELECT id FROM listing WHERE category = ? ORDER BY place, id", category)
 
     def search(self, words: Sequence[str]) -> dict[str, list[str]]:
         """By category, the ids whose id, title, category or contract hold every casefolded word."""
-        return {}
+        query = "SELECT id, words FROM listing WHERE category = ? ORDER BY place, id"
+        with self._lock:
+            if self._search is None:
+                if not (categories := self.counts()):
+                    return {}
+                self._search = Search({name: self._rows(query, name) for name in categories})
+            try:
+                return self._search.find(words)
+            except TypeError as error:  # damage can change a value's type
+                raise read_error(self.path, error) from error
 
     def categories_of(self, ids: Iterable[str]) -> dict[str, str]:
         """The category of each of `ids` that the store holds."""
-        return {}
+        wanted = [case_id for case_id in ids if case_id.isascii()]
+        found: dict[str, str] = {}
+        for start in range(0, len(wanted), _MAX_PARAMETERS):
+            some = wanted[start : start + _MAX_PARAMETERS]
+            marks = ",".join("?" * len(some))
+            found.update(self._rows(f"SELECT id, category FROM cases WHERE id IN ({marks})", *some))
+        return found
 
     def summary(self, case_id: str) -> Summary | None:
-        return None
+        rows = self._rows("SELECT title, category FROM cases WHERE id = ?", case_id)
+        return Summary(case_id, rows[0][0], rows[0][1], None, Origin.IMPORTED) if rows else None
 
     def case(self, case_id: str) -> Case | None:
-        return None
+        rows = self._rows(f"{SELECT_CASE} WHERE id = ?", case_id)
+        try:
+            return _as_case(Published(*rows[0][1:])) if rows else None
+        except (ValueError, TypeError, AttributeError) as error:
+            raise read_error(self.path, error) from error
 
     def related(self, case_id: str, limit: int) -> list[str]:
         """Other cases of the same family or evaluation group."""
-        return []
+        found: list[str] = []
+        for column in ("family", "evaluation_group"):
+            query = f"""
+                SELECT id FROM cases WHERE id != ?1 AND {column} != ''
+                AND {column} = (SELECT {column} FROM cases WHERE id = ?1)
+                ORDER BY length(id), id LIMIT ?2"""
+            found += self._ids(query, case_id, limit)
+        return list(dict.fromkeys(found))[:limit]
 
     def near(self, text: str) -> Iterator[str]:
         """A few hundred ids at most, among which are those that `text` may be a slip for."""
-        return iter(())
+        letters = re.sub("[^A-Z]", "", text.upper())[:16]
+        digits = re.sub("[^0-9]", "", text)[:16]
+        numbers = {digits, digits.lstrip("0"), digits.zfill(3)}
+        for at in range(len(digits) + 1):
+            head, tail = digits[:at], digits[at:]
+            numbers |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
+            numbers |= {head + new + rest for new in "0123456789" for rest in (tail, tail[1:])}
+        yield from self.categories_of(f"{p}-{n}" for p in {letters, "FA"} for n in numbers)
+        for comparison, order in ((">=", "ASC"), ("<", "DESC")):
+            query = f"SELECT id FROM cases WHERE id {comparison} ? ORDER BY id {order} LIMIT ?"
+            yield from self._ids(query, text, _NEIGHBOURS)
 
     def starting_with(self, prefix: str, limit: int) -> list[str]:
-        return []
+        query = "SELECT id FROM cases WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
+        return self._ids(query, prefix, prefix + "~", limit)
+
+    def _ids(self, query: str, *values: object) -> list[str]:
+        return [row[0] for row in self._rows(query, *values)]
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._lock:
+            self._db = self._db or open_store(self.path)
+            try:
+                return self._db.execute(query, values).fetchall() if self._db else []
+            except UnicodeEncodeError:
+                return []  # a lone surrogate, which no stored text holds
+            except (sqlite3.Error, UnicodeDecodeError) as error:
+                raise read_error(self.path, error) from error
+
+
+def _as_case(published: Published) -> Case:
+    def load_code() -> Code:
+        from workbench.library.cut import cut  # browsing never needs it
+
+        version = re.match(r"([0-9]{1,3})\.([0-9]{1,3})", published.python)
+        python = (int(version[1]), int(version[2])) if version else None
+        return cut(published.broken, published.attempt or None, python)
+
+    # Most titles repeat the abstract.
+    abstract = "" if published.abstract.rstrip(".") in published.title else published.abstract
+    return Case(
+        id=published.id,
+        title=published.title,
+        category=published.category,
+        difficulty=None,
+        origin=Origin.IMPORTED,
+        contract=published.contract,
+        why="\n\n".join(filter(None, (abstract, published.why))),
+        scope=published.scope,
+        credit=f"From Failure Map ({published.licence or 'CC0-1.0'}).",
+        root_cause=published.root_cause,
+        failed_approach=published.failed_approach,
+        group=published.evaluation_group or published.family,
+        recorded_starter=_recorded(published.broken_results),
+        recorded_attempt=_recorded(published.attempt_results),
+        load_code=load_code,
+    )
+
+
+def _recorded(results: str) -> tuple[Recorded, ...]:
+    return tuple(Recorded(*result) for result in json.loads(results or "[]"))

@@ -1,0 +1,81 @@
+"""What an import did."""
+
+from dataclasses import dataclass, field
+
+from workbench.text import count, one_line
+
+MAX_NAMED = 1000
+
+
+@dataclass(frozen=True)
+class Problem:
+    file: str
+    line: int | None
+    item: int | None
+    """Its position in a JSON array, from 1."""
+    cause: str
+
+    def __str__(self) -> str:
+        line = f", line {self.line}" if self.line else ""
+        item = f", item {self.item}" if self.item else ""
+        return one_line(f"{self.file}{line}{item}: {self.cause}.")
+
+
+@dataclass
+class Problems:
+    """All are counted, and the first `MAX_NAMED` are kept."""
+
+    total: int = 0
+    named: list[Problem] = field(default_factory=list)
+
+    def add(self, problem: Problem) -> None:
+        self.total += 1
+        if len(self.named) < MAX_NAMED:
+            self.named.append(problem)
+
+    def lines(self, prefix: str, limit: int) -> list[str]:
+        lines = [f"{prefix} {problem}" for problem in self.named[:limit]]
+        more = self.total - len(lines)
+        return [*lines, f"{prefix} {more:,} more, not listed."] if more else lines
+
+
+@dataclass
+class ImportSummary:
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    outranked: int = 0
+    """Left out because the store has the case from a fuller form."""
+    kept_out: set[str] = field(default_factory=set)
+    """The ids that a bundled or own case has."""
+    skipped: Problems = field(default_factory=Problems)
+    warnings: Problems = field(default_factory=Problems)
+
+    @property
+    def read(self) -> int:
+        """How many cases could be read, whatever became of them."""
+        return self.added + self.replaced + self.unchanged + self.outranked + len(self.kept_out)
+
+    def lines(self) -> list[str]:
+        """Plain text, safe for a terminal, and short enough for a dialog."""
+        return self.outcome_lines() + self.problem_lines(10)
+
+    def outcome_lines(self) -> list[str]:
+        totals = (
+            f"{count(self.added, 'case')} added, {self.replaced:,} replaced, "
+            f"{self.unchanged:,} unchanged, {self.skipped.total:,} skipped, "
+            f"{count(self.warnings.total, 'warning')}."
+        )
+        lines = [totals if self.read else "No case could be read."]
+        if self.outranked:
+            lines.append(f"{count(self.outranked, 'case')} already imported in a fuller form.")
+        if ids := sorted(self.kept_out):
+            more = f" and {len(ids) - 10:,} more" if len(ids) > 10 else ""
+            lines.append(
+                f"{count(len(ids), 'case')} kept out, because a bundled or own case keeps its "
+                f"place: {', '.join(ids[:10])}{more}."
+            )
+        return lines
+
+    def problem_lines(self, limit: int) -> list[str]:
+        return self.skipped.lines("Skipped", limit) + self.warnings.lines("Warning:", limit)
