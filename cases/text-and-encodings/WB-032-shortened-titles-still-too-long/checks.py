@@ -1,0 +1,8 @@
+check("short text", solve("a" * N, 9, "..."), "a" * N)
+check("exact fit", solve("é" * N, 2 * N, "..."), "é" * N)
+check("long English text", solve("abcdefghij", N + 3, "..."), "abcde"[:N] + "...")
+check("Greek", solve("λ" * 8, 2 * N + 3, "..."), "λ" * N + "...")
+check("Japanese", solve("日" * 7, 3 * N + 2, "."), "日" * N + ".")
+check("emoji, no marker", solve("😀" * 6, 4 * N + 3, ""), "😀" * N)
+check("ellipsis", solve("é" * 8, 2 * N + 3, "…"), "é" * N + "…")
+check("tiny field", solve("abc" + "d" * N, 2, "..."), "")

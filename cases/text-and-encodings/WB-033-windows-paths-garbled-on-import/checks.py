@@ -1,0 +1,8 @@
+check("plain fields", solve(f"{N}\tpen"), [str(N), "pen"])
+check("null and empty", solve("\\N" + "\t" * N), [None] + [""] * N)
+check("two-line note", solve(rf"row {N}\nend\tok"), [f"row {N}\nend\tok"])
+check("data folder", solve(rf"C:\\data{N}"), [rf"C:\data{N}"])
+check("new folder", solve(rf"C:\\new{N}"), [rf"C:\new{N}"])
+check("temp folder", solve(rf"D:\\temp\\{N}"), [rf"D:\temp\{N}"])
+check("network share", solve(rf"\\\\host{N}"), [rf"\\host{N}"])
+check("unknown escape", solve(rf"\d{N}"), [rf"\d{N}"])
