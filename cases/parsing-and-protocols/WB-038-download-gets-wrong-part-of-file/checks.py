@@ -1,0 +1,8 @@
+check("middle", solve(f"bytes={N}-7", 10), [206, f"bytes {N}-7/10"])
+check("first byte", solve("bytes=0-0", N), [206, f"bytes 0-0/{N}"])
+check("resumed download", solve(f"bytes={N}-", 10), [206, f"bytes {N}-9/10"])
+check("end past the file", solve(f"bytes={N}-99", 10), [206, f"bytes {N}-9/10"])
+check("start past the file", solve(f"bytes={N}-", N), [416, f"bytes */{N}"])
+check("reversed", solve(f"bytes={N + 1}-{N}", 10), [416, "bytes */10"])
+check("archive index", solve(f"bytes=-{N}", 100), [206, f"bytes {100 - N}-99/100"])
+check("zero bytes", solve("bytes=-0", N), [416, f"bytes */{N}"])

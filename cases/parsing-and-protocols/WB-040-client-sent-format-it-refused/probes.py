@@ -1,0 +1,21 @@
+from hypothesis import strategies as st
+
+TYPES = ["text/html", "text/csv", "image/png", "image/gif"]
+WEIGHTS = ["", "", ";q=0", ";q=0.0", ";q=0.001", ";q=0.5", " ; q=0.50", ";Q=0.9", ";q=1"]
+
+ranges = st.dictionaries(
+    st.sampled_from(["*/*", "text/*", "Image/*", *TYPES]),
+    st.sampled_from(WEIGHTS),
+    min_size=1,
+    max_size=4,
+)
+headers = st.builds(
+    lambda weights, comma: comma.join(pattern + weight for pattern, weight in weights.items()),
+    ranges,
+    st.sampled_from([", ", ",", " , "]),
+)
+offers = st.lists(
+    st.sampled_from([*TYPES, "text/CSV", "font/woff"]), max_size=4, unique_by=str.lower
+)
+
+inputs = st.tuples(headers, offers)

@@ -1,0 +1,24 @@
+from operator import add
+
+from hypothesis import strategies as st
+
+STEPS = [0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 8, -1, 127, 128]
+actions = st.sampled_from([*STEPS, "timeout", "timeout", "timeout", "missing", "missing"])
+# Packets that overtake the first one, so that several are often held at once.
+early = st.lists(st.integers(1, 5), max_size=3, unique=True)
+
+
+def stream(first, window, actions):
+    events = [
+        [action] if isinstance(action, str) else ["packet", (first + action) % 256]
+        for action in actions
+    ]
+    return first, window, events
+
+
+inputs = st.builds(
+    stream,
+    st.sampled_from([254, 253, 252, 255, 254, 126, 125, 124, 126, 0, 7]),
+    st.sampled_from([8, 6, 5, 4, 16, 3, 2, 1, 128]),
+    st.builds(add, early, st.lists(actions, max_size=6)),
+)
