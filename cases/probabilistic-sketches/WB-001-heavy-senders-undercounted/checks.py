@@ -1,0 +1,8 @@
+check("no events", solve(2, N, []), [[0] * N, [0] * N])
+check("one item", solve(2, 2, [[[0, 1], N]]), [[N, 0], [0, N]])
+check("same item twice", solve(2, 2, [[[1, 0], N], [[1, 0], 3]]), [[0, N + 3], [N + 3, 0]])
+check("separate items", solve(2, 2, [[[0, 0], N], [[1, 1], 7]]), [[N, 7], [N, 7]])
+check("one row", solve(1, 2, [[[1], N], [[0], 2], [[1], 4]]), [[2, N + 4]])
+check("large then small", solve(2, 2, [[[0, 0], 9], [[0, 1], N]]), [[9, 0], [9, N]])
+check("small then large", solve(2, 2, [[[0, 0], N], [[0, 1], 9]]), [[9, 0], [N, 9]])
+check("zero amount", solve(2, 2, [[[0, 0], N], [[0, 1], 0]]), [[N, 0], [N, 0]])

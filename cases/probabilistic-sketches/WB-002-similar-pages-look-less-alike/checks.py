@@ -1,0 +1,8 @@
+check("same pages", solve(2, [N, 7, 9], [9, 7, N]), [2, 2])
+check("short pages", solve(5, [N, 7], [7, 8]), [1, 3])
+check("nothing in common", solve(2, [N, 8], [7, 9]), [0, 2])
+check("one phrase added", solve(3, [10, 20, 30], [N, 10, 20, 30]), [2, 3])
+check("different openings", solve(2, [N, 20], [N + 6, 20]), [0, 2])
+check("repeated phrases", solve(2, [N, N, 8], [8, N, 8]), [2, 2])
+check("one empty page", solve(2, [], [N, 7, 8]), [0, 2])
+check("two empty pages", solve(N, [], []), [0, 0])

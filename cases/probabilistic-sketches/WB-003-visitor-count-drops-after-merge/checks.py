@@ -1,0 +1,7 @@
+check("one sketch", solve([[N, 0, 2, 1]], []), [N, 0, 2, 1])
+check("equal sizes", solve([[N, 6], [N + 1, 2]], []), [N + 1, 6])
+check("further hashes", solve([[0, N]], [0b00100000, 0b10000000]), [2, 8])
+check("four and two", solve([[N, 0, 2, 0], [1, 1]], []), [N + 1, 3])
+check("eight and two", solve([[0, 1], [N, 0, 0, 0, 1, 0, 0, 0]], []), [N + 2, 3])
+check("busy sketches", solve([[N, 1, 1, 6], [1, 1]], []), [N + 1, 2])
+check("unused sketch", solve([[N, 0], [0, 0, 0, 0]], []), [N, 0])
