@@ -1,0 +1,7 @@
+check("IN, numbers", solve([[1, N], [2, 9], [3, N]], "IN", [N, 8]), [1, 3])
+check("NOT IN, numbers", solve([[1, N], [2, 9], [3, 0]], "NOT IN", [N, N]), [2, 3])
+check("IN, mixed lists", solve([[1, None], [2, N], [3, 9]], "IN", [N, None]), [2])
+check("NOT IN, mixed rows", solve([[1, None], [2, N], [3, 9]], "NOT IN", [9]), [2])
+check("NOT IN, mixed subquery", solve([[1, N], [2, 9]], "NOT IN", [9, None]), [])
+check("empty subquery", solve([[N, 4], [7, 0]], "NOT IN", []), [N, 7])
+check("no rows", solve([], "IN", [N]), [])
