@@ -1,0 +1,7 @@
+check("same place", solve(f"09:0{N}", "+01:00", "+01:00"), [0, f"09:0{N}"])
+check("London to Delhi", solve(f"10:0{N}", "+00:00", "+05:30"), [0, f"15:3{N}"])
+check("New York to Tokyo", solve(f"20:1{N}", "-05:00", "+09:00"), [1, f"10:1{N}"])
+check("Paris to Denver", solve(f"0{N}:00", "+01:00", "-07:00"), [-1, f"{16 + N}:00"])
+check("London to St. John's", solve(f"12:0{N}", "+00:00", "-03:30"), [0, f"08:3{N}"])
+check("Marquesas to London", solve(f"0{N}:00", "-09:30", "+00:00"), [0, f"{9 + N}:30"])
+check("Kathmandu to London", solve("05:45", "+05:45", "+00:00"), [0, "00:00"])

@@ -1,0 +1,16 @@
+from hypothesis import strategies as st
+
+
+def written(offset):
+    sign = "-" if offset < 0 else "+"
+    return f"{sign}{abs(offset) // 60:02}:{abs(offset) % 60:02}"
+
+
+near = [0, 60, -60, 30, -30, -15, -45, 90, -90, -44, -1, 20]
+far = [-210, -570, -300, -630, -720, 330, 345, 540, 765, 840]
+offsets = st.sampled_from([written(offset) for offset in near + far])
+clocks = st.sampled_from(
+    [f"{hour:02}:{minute:02}" for hour in range(24) for minute in (0, 15, 30, 45, 59)]
+)
+
+inputs = st.tuples(clocks, offsets, offsets)

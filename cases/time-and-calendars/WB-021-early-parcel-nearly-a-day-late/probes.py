@@ -1,0 +1,24 @@
+from datetime import datetime, timedelta
+
+from hypothesis import strategies as st
+
+
+def delivery(promised, sign, days, minutes, seconds):
+    gap = timedelta(days=days, minutes=minutes, seconds=seconds)
+    return promised, str(datetime.fromisoformat(promised) + sign * gap)
+
+
+inputs = st.builds(
+    delivery,
+    st.sampled_from(
+        [
+            f"{day} {clock}"
+            for day in ("2024-05-06", "2024-02-28", "2023-12-31", "2025-03-01")
+            for clock in ("12:00:00", "00:00:00", "09:30:45", "23:59:30")
+        ]
+    ),
+    st.sampled_from([1, -1]),
+    st.sampled_from([0, 0, 0, 1, 2, 31]),
+    st.sampled_from([0, 0, 1, 2, 30, 59, 60, 61, 125, 720, 1439]),
+    st.sampled_from([0, 1, 30, 59]),
+)
