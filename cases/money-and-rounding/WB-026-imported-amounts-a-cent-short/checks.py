@@ -1,0 +1,8 @@
+check("whole dollars", solve([f"{N}", f"{N}0"]), [100 * N, 1000 * N])
+check("thousands", solve([f"{N},000.5"]), [100000 * N + 50])
+check("credit", solve([f"({N}.25)"]), [-100 * N - 25])
+check("blank cell", solve(["", f"{N}.75"]), [None, 100 * N + 75])
+check("shelf prices", solve(["19.99", f"{N}.50", "0.29"]), [1999, 100 * N + 50, 29])
+check("metered charges", solve([f"{N}.0312", f"{N}.0389"]), [100 * N + 3, 100 * N + 4])
+check("three decimals", solve([f"{N}.375"]), [100 * N + 38])
+check("no rows", solve([]), [])

@@ -1,0 +1,16 @@
+from hypothesis import strategies as st
+
+
+def cell(dollars, decimals, form):
+    return form.format(dollars + decimals)
+
+
+dollars = st.sampled_from(
+    [*map(str, range(20)), "64", "128", "1024", "1,024", "8,300", "1,234,567", "999,999,999"]
+)
+cents = st.sampled_from(["00", "01", "07", "12", "14", "28", "29", "50", "57", "99"])
+beyond = st.sampled_from(["", "", "5", "5", "50", "4", "49", "51", "9", "01"])
+decimals = st.builds(".{}{}".format, cents, beyond) | st.sampled_from(["", ".0", ".1", ".5", ".7"])
+cells = st.builds(cell, dollars, decimals, st.sampled_from(["{}"] * 5 + ["({})"] * 3 + [""]))
+
+inputs = st.tuples(st.lists(cells, max_size=4))

@@ -1,0 +1,19 @@
+from decimal import ROUND_HALF_UP, Decimal
+
+
+def to_cents(text):
+    """Read an unsigned amount of dollars."""
+    dollars = Decimal(text.replace(",", ""))
+    return int((dollars * 100).to_integral_value(ROUND_HALF_UP))
+
+
+def read_cell(cell):
+    if not cell:
+        return None
+    if cell.startswith("("):
+        return -to_cents(cell[1:-1])
+    return to_cents(cell)
+
+
+def solve(cells):
+    return [read_cell(cell) for cell in cells]
