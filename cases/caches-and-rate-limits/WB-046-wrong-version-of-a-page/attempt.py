@@ -1,0 +1,34 @@
+class StoredResponse:
+    """A body, with the request headers that selected it."""
+
+    def __init__(self, headers, vary, body):
+        self.selected_by = {name: headers[name] for name in vary if name in headers}
+        self.vary = vary
+        self.body = body
+
+    def suits(self, headers):
+        if not self.selected_by:
+            return not any(name in headers for name in self.vary)
+        return all(headers.get(name) == value for name, value in self.selected_by.items())
+
+
+def find(responses, headers):
+    """Return the newest response that suits a request, or None."""
+    for response in reversed(responses):
+        if response.suits(headers):
+            return response
+    return None
+
+
+def solve(exchanges):
+    cache = {}
+    served = []
+    for url, headers, vary, body in exchanges:
+        responses = cache.setdefault(url, [])
+        response = find(responses, headers)
+        if response is None:
+            response = StoredResponse(headers, vary, body)
+            if "*" not in vary:
+                responses.append(response)
+        served.append(response.body)
+    return served
