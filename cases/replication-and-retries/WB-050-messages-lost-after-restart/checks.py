@@ -1,0 +1,7 @@
+check("no reports", solve([N], []), [])
+check("single message", solve([N], [N]), [N + 1])
+check("in order", solve([N, N + 1, N + 2], [N, N + 1]), [N + 1, N + 2])
+check("slow first message", solve([N, N + 1, N + 2], [N + 1, N + 2, N]), [N, N, N + 3])
+check("slow middle message", solve([N, N + 1, N + 2], [N, N + 2, N + 1]), [N + 1, N + 1, N + 3])
+check("repeated report", solve([N, N + 1], [N, N, N + 1]), [N + 1, N + 1, N + 2])
+check("hung worker", solve([0, N + 1], [N + 1]), [0])

@@ -1,0 +1,25 @@
+from itertools import product
+
+from hypothesis import strategies as st
+
+COUNTS = sorted(product(range(3), repeat=3), key=sum)[1:]
+
+
+@st.composite
+def reads(draw):
+    size = draw(st.sampled_from([1, 2, 3, 4, 4, 5, 5, 6]))
+    counts = draw(st.lists(st.sampled_from(COUNTS), min_size=size, max_size=size, unique=True))
+    if draw(st.booleans()):
+        counts.sort(key=sum)
+    clocks = {
+        name: {writer: count for writer, count in zip("abc", row, strict=True) if count}
+        for name, row in zip("pqrstu", counts, strict=False)
+    }
+    names = list(clocks)
+    cut = draw(st.integers(0, size))
+    dealt = draw(st.sampled_from([[names[:cut], names[cut:]], [[name] for name in names], []]))
+    held = st.lists(st.sampled_from(names), max_size=3, unique=True)
+    return clocks, dealt + draw(st.lists(held, max_size=2))
+
+
+inputs = reads()

@@ -1,0 +1,22 @@
+def covers(clock, other):
+    """Whether `clock` has seen every write that `other` has."""
+    return all(clock.get(writer, 0) >= count for writer, count in other.items())
+
+
+def add_version(siblings, name, clocks):
+    """Return the concurrent versions that remain once `name` is taken into account."""
+    clock = clocks[name]
+    if any(covers(clocks[sibling], clock) for sibling in siblings):
+        return siblings
+    concurrent = [sibling for sibling in siblings if not covers(clock, clocks[sibling])]
+    return [*concurrent, name]
+
+
+def solve(clocks, replicas):
+    siblings = []
+    for held in replicas:
+        for name in held:
+            siblings = add_version(siblings, name, clocks)
+    survivors = sorted(siblings)
+    outdated = [position for position, held in enumerate(replicas) if sorted(held) != survivors]
+    return [survivors, outdated]
