@@ -68,7 +68,6 @@ def _launch(case_id: str | None) -> None:
             "The workbench's screens need a terminal. "
             "Without one, use `fm-workbench list` and `fm-workbench check ID`."
         )
-    workspace().progress.entries()  # a newer format is refused before the screen is taken
     from workbench.tui.app import WorkbenchApp
 
     app = WorkbenchApp(workspace(), case_id, timeout())

@@ -10,7 +10,13 @@ from typing import Any
 from workbench.judge.report import Verdict
 from workbench.practice.toml_file import Table, TomlFile
 
-_KINDS = {"status": str, "checks": int, "hints_shown": int, "help_taken": list, "practising": bool}
+_KINDS = {
+    "status": str,
+    "checks": int,
+    "hints_shown": int,
+    "help_taken": list,
+    "practising_since": datetime,
+}
 
 
 class Status(StrEnum):
@@ -26,14 +32,14 @@ class Entry:
     """How many steps of the hint panel are open now."""
     help_taken: tuple[str, ...] = ()
     """The steps seen before the first solve."""
-    practising: bool = False
-    """Solved once, and reset since."""
+    practising_since: datetime | None = None
+    """When a solved case was begun again, until it is solved again."""
     last_checked: str = ""
 
     @property
     def debriefed(self) -> bool:
         """Whether spoilers may be shown unasked."""
-        return self.status is Status.SOLVED and not self.practising
+        return self.status is Status.SOLVED and not self.practising_since
 
 
 class Progress:
@@ -59,7 +65,7 @@ class Progress:
             new: Table = {"last_verdict": verdict.value, "last_checked": now}
             new["checks"] = case.get("checks", 0) + 1
             if verdict is Verdict.SOLVED:
-                new |= {"status": Status.SOLVED.value, "practising": False}
+                new |= {"status": Status.SOLVED.value, "practising_since": None}
                 new["first_solved"] = case.get("first_solved", now)
             return new
 
@@ -77,16 +83,20 @@ class Progress:
 
     def start_again(self, case_id: str) -> None:
         """Hide the hints and the debrief. The status and the help taken stay."""
-        self._change(
-            case_id, lambda c: {"hints_shown": 0, "practising": c["status"] == Status.SOLVED}
-        )
+
+        def change(case: Table) -> Table:
+            since = datetime.now(UTC) if case["status"] == Status.SOLVED else None
+            return {"hints_shown": 0, "practising_since": since}
+
+        self._change(case_id, change)
 
     def _change(self, case_id: str, change: Callable[[Table], Table]) -> None:
         def update(table: Table) -> Table:
             cases = table.get("cases", {})
             key = _key(cases, case_id)
             case = {"status": Status.STARTED.value} | cases.get(key, {})
-            return table | {"cases": cases | {key: case | change(case)}}
+            changed = {k: v for k, v in (case | change(case)).items() if v is not None}
+            return table | {"cases": cases | {key: changed}}
 
         self._file.update(update)
 
@@ -98,11 +108,12 @@ def _key(cases: Table, case_id: str) -> str:
 
 
 def _entry(table: Table) -> Entry:
+    since = table.get("practising_since")
     return Entry(
         Status.SOLVED if table.get("status") == Status.SOLVED else Status.STARTED,
         max(0, table.get("hints_shown", 0)),
         tuple(map(str, table.get("help_taken", ()))),
-        table.get("practising", False),
+        since.astimezone(UTC) if since else None,
         str(table.get("last_checked", "")),
     )
 

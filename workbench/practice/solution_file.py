@@ -1,7 +1,6 @@
 """The text of a solution file: how it begins, and how it is read."""
 
 import io
-import tokenize
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
@@ -40,11 +39,6 @@ def read_source(path: Path) -> bytes | None:
         return None
     except OSError as error:
         raise WorkbenchError(f"Cannot read {path}: {error.strerror}.") from error
-
-
-def encoding_of(source: bytes) -> str:
-    """What Python would read `source` as. Raises SyntaxError if it could not."""
-    return tokenize.detect_encoding(io.BytesIO(source).readline)[0]
 
 
 def for_display(source: bytes) -> str:

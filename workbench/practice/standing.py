@@ -58,20 +58,23 @@ def matching(
     return {category: ids for category, ids in found.items() if ids}
 
 
-def suggest(catalog: Catalog, entries: dict[str, Entry], current: str | None) -> str | None:
-    """Unfinished work, then the easiest unsolved case in this category, then in the next."""
-    existing = catalog.categories_of([*entries, *filter(None, [current])])
+def suggest(
+    catalog: Catalog, entries: dict[str, Entry], near: str | None, *, leaving: bool
+) -> str | None:
+    """Unfinished work, then the easiest unsolved case in `near`'s category, then in the next."""
+    passed_over = near if leaving else None
+    existing = catalog.categories_of([*entries, *filter(None, [near])])
     unfinished = [
         case_id
         for case_id, entry in entries.items()
-        if entry.status is Status.STARTED and case_id in existing and case_id != current
+        if entry.status is Status.STARTED and case_id in existing and case_id != passed_over
     ]
     if unfinished:  # the one left longest, so that asking again goes round them all
         return min(unfinished, key=lambda case_id: entries[case_id].last_checked)
     categories = list(catalog.counts())
-    here = categories.index(existing[current]) if current and current in existing else 0
+    here = categories.index(existing[near]) if near and near in existing else 0
     for category in categories[here:] + categories[:here]:
         for case_id in catalog.ids(category):
-            if case_id != current and case_id not in entries:
+            if case_id != passed_over and case_id not in entries:
                 return case_id
     return None

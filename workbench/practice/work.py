@@ -65,10 +65,10 @@ class Work:
         write_whole(self.path, source)
         return kept
 
-    def reveal_next(self) -> None:
-        shown, steps = self.entry.hints_shown, help_steps(self.case)
-        if shown < len(steps):
-            self._progress.take_help(self.case.id, [steps[shown].name], shown + 1)
+    def reveal(self, shown: int) -> None:
+        """The hint panel now shows this many steps."""
+        names = [step.name for step in help_steps(self.case)[:shown]]
+        self._progress.take_help(self.case.id, names, shown)
 
     def take_help(self, *names: str) -> None:
         """Count steps that were seen outside the hint panel."""

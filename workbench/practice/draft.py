@@ -1,0 +1,51 @@
+"""A solution being edited in place, while another editor may be changing the same file."""
+
+import codecs
+from pathlib import Path
+
+from workbench.errors import WorkbenchError
+from workbench.judge import limits
+from workbench.practice.solution_file import read_source
+from workbench.practice.work import Work
+from workbench.text import visible
+
+
+class Draft:
+    def __init__(self, work: Work) -> None:
+        """Raises WorkbenchError if the file could not be shown and saved again unharmed."""
+        self._work = work
+        self._typed = False
+        self._source = read_source(work.path) or b""
+        self.text = self._decode(self._source)
+
+    def save(self, text: str) -> Path | None:
+        """If the file had also changed on disk, returns where that version was kept."""
+        if text == self.text:
+            return None
+        mark = codecs.BOM_UTF8 if self._source.startswith(codecs.BOM_UTF8) else b""
+        source = mark + text.encode()
+        theirs = read_source(self._work.path) not in (self._source, source, None)
+        kept = self._work.replace(source, keep=theirs or not self._typed)
+        self._source, self.text, self._typed = source, text, True
+        return kept if theirs else None
+
+    def is_outdated(self) -> bool:
+        return read_source(self._work.path) not in (self._source, None)
+
+    def set_aside(self) -> Path | None:
+        """Before taking up the version on disk: keep what was typed here, if anything was."""
+        return self._work.history.add(self._source, keep=True) if self._typed else None
+
+    def _decode(self, source: bytes) -> str:
+        def refusal(cause: str) -> WorkbenchError:
+            return WorkbenchError(f"{self._work.path.name} {cause}. Press e for your own editor.")
+
+        if len(source) > limits.SOLUTION_BYTES:
+            raise refusal("is too large to edit here")
+        try:
+            text = source.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise refusal("is not UTF-8 text") from error
+        if visible(plain := text.replace("\r", "")) != plain:
+            raise refusal("holds control characters")
+        return text

@@ -1,0 +1,112 @@
+"""Finds the user's editor, and opens it in a way that keeps the checks live where it can."""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.errors import WorkbenchError
+
+_FALLBACKS = ("nano", "vim", "vi")
+_WINDOWED = frozenset(
+    "atom bbedit charm code code-insiders code-oss codium cursor geany gedit gnome-text-editor "
+    "gvim idea kate kwrite mate mousepad mvim neovide notepad notepad++ open pluma pycharm subl "
+    "sublime_text windsurf xdg-open xed zed zeditor".split()
+)
+_EMACS_IN_TERMINAL = frozenset({"-nw", "-t", "--tty", "--no-window-system"})
+_SIDE_BY_SIDE_COLUMNS = 140
+
+
+@dataclass(frozen=True)
+class Editor:
+    command: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return Path(self.command[0]).name
+
+    @property
+    def has_window(self) -> bool:
+        name = self.name.lower().removesuffix(".exe").removesuffix(".sh")
+        if name in ("emacs", "emacsclient"):
+            display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+            return bool(display) and not _EMACS_IN_TERMINAL.intersection(self.command)
+        return name in _WINDOWED or (name == "vim" and "-g" in self.command)
+
+    def open_beside(self, path: Path, failed: Callable[[str], None]) -> None:
+        """The window is the user's, so it stays open when the workbench quits."""
+        quiet = subprocess.DEVNULL
+        try:
+            child = subprocess.Popen(
+                [*self.command, path],
+                stdin=quiet,
+                stdout=quiet,
+                stderr=quiet,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise self._unstartable(error) from error
+
+        def reap() -> None:
+            if code := child.wait():
+                failed(f"{self.name} ended with exit code {code}.")
+
+        threading.Thread(target=reap, daemon=True).start()
+
+    def open_in_split(self, path: Path, columns: int, pane: str | None) -> str | None:
+        """The tmux pane that holds the editor (`pane`, if it still does), or None outside tmux."""
+        if not os.environ.get("TMUX"):
+            return None
+        if pane and _tmux("select-pane", "-t", pane) is not None:
+            return pane
+        direction = "-h" if columns >= _SIDE_BY_SIDE_COLUMNS else "-v"
+        here = ("-t", os.environ["TMUX_PANE"]) if "TMUX_PANE" in os.environ else ()
+        # Given several words, tmux runs them without a shell; but a final `;` is its own syntax.
+        words = [w[:-1] + "\\;" if w.endswith(";") else w for w in (*self.command, str(path))]
+        return _tmux("split-window", direction, *here, "-P", "-F", "#{pane_id}", "--", *words)
+
+    def run(self, path: Path) -> None:
+        """Give it the terminal until it ends."""
+        before = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the editor's meanwhile
+        try:
+            code = subprocess.call([*self.command, path])
+        except OSError as error:
+            raise self._unstartable(error) from error
+        finally:
+            signal.signal(signal.SIGINT, before)
+        if code:
+            raise WorkbenchError(f"{self.name} ended with exit code {code}.")
+
+    def _unstartable(self, error: OSError) -> WorkbenchError:
+        return WorkbenchError(f"Cannot start {self.name}: {error.strerror}. Press i to edit here.")
+
+
+def find_editor() -> Editor:
+    for variable in ("VISUAL", "EDITOR"):
+        if not (setting := os.environ.get(variable, "").strip()):
+            continue
+        try:
+            words = [setting] if shutil.which(setting) else shlex.split(setting)
+        except ValueError as error:
+            raise WorkbenchError(f"${variable} cannot be read: {error}.") from error
+        if program := shutil.which(os.path.expanduser(words[0])):
+            return Editor((os.path.abspath(program), *words[1:]))
+        raise WorkbenchError(
+            f"${variable} names {words[0]}, which was not found. Press i to edit here."
+        )
+    if program := next(filter(None, map(shutil.which, _FALLBACKS)), None):
+        return Editor((program,))
+    raise WorkbenchError("No editor was found. Set $EDITOR, or press i to edit here.")
+
+
+def _tmux(*arguments: str) -> str | None:
+    try:
+        done = subprocess.run(["tmux", *arguments], capture_output=True, text=True, timeout=5)
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return None if done.returncode else done.stdout.strip()

@@ -1,0 +1,163 @@
+"""Builds the lines that panes show. Nothing here reads markup, and controls are made visible."""
+
+import difflib
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from rich.console import Console
+from rich.text import Text
+
+from workbench.judge.report import Fixture, Outcome
+from workbench.judge.wording import MARKS, particulars
+from workbench.library.case import Case, Summary
+from workbench.practice.solution_file import without_header
+from workbench.text import one_line, visible
+
+Part = str | tuple[str, str]
+
+OUTCOME_STYLES = {Outcome.PASSED: "good", Outcome.SKIPPED: "muted"}
+
+_MEASURE = Console(file=io.StringIO())
+_VALUE_CHARS = 3_000
+_PROSE_CHARS = 20_000
+_COLOURED_CHARS = 50_000  # Pygments takes about a second for each megabyte
+_DIFF_LINES = 2_000
+
+
+@dataclass(frozen=True)
+class Block:
+    """A line that wraps under itself, to the right of its `lead`."""
+
+    body: Text = field(default_factory=Text)
+    lead: Text = field(default_factory=Text)
+    single: bool = False
+    """Cut it short instead, so that what follows stays in place."""
+
+    def wrap(self, width: int) -> list[Text]:
+        room, plain = max(width - self.lead.cell_len, 8), self.body.plain
+        if self.body.cell_len <= room:
+            return [self.lead + self.body]
+        if self.single:
+            return [spread(self.lead + self.body, Text(), width)]
+        hang = min(2 if plain.startswith("- ") else len(plain) - len(plain.lstrip(" ")), room // 2)
+        rows = self.body[hang:].wrap(_MEASURE, room - hang, overflow="fold")
+        under = Text(" " * (self.lead.cell_len + hang))
+        return [(under if i else self.lead + self.body[:hang]) + row for i, row in enumerate(rows)]
+
+
+def line(*parts: Part) -> Text:
+    """One line from plain strings and (string, style name) pairs."""
+    text = Text(end="")
+    for part in parts:
+        words, style = (part, "") if isinstance(part, str) else part
+        text.append(one_line(words[:_PROSE_CHARS]), style)
+    return text
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    """Both on one line, at either end. The left gives way."""
+    left = left.copy()
+    room = max(width - right.cell_len - bool(right), 0)
+    left.truncate(room, overflow="ellipsis" if room else "crop", pad=True)
+    return left + Text(" " * bool(right)) + right
+
+
+def prose(text: str, style: str = "", limit: int = _PROSE_CHARS) -> list[Block]:
+    more = f"… ({len(text) - limit:,} more characters)" if len(text) > limit else ""
+    rows = (text[:limit] + more).replace("\r\n", "\n").expandtabs(4).split("\n")
+    return [Block(line((row, style))) for row in rows]
+
+
+def section(title: str, *bodies: list[Block]) -> list[Block]:
+    """A heading and the bodies that are not empty, each followed by a blank line."""
+    filled = [body for body in bodies if any(block.body or block.lead for block in body)]
+    spaced = [block for body in filled for block in (*body, Block())]
+    return [Block(line((title, "heading"))), *spaced] if filled else []
+
+
+def contract(case: Case) -> list[Block]:
+    return [*prose(case.flowing(case.contract)), Block()]
+
+
+def background(case: Case) -> list[Block]:
+    return [
+        *section("Scope", prose(case.flowing(case.scope))),
+        *section("Why this matters", prose(case.flowing(case.why))),
+        *(prose(case.credit, "muted") if case.credit else ()),
+    ]
+
+
+def case_list(cases: Iterable[Summary]) -> list[Block]:
+    return [Block(line(case.title), line((f"{case.id}  ", "muted"))) for case in cases]
+
+
+def mark(outcome: Outcome) -> Part:
+    return MARKS[outcome], OUTCOME_STYLES.get(outcome, "bad")
+
+
+def labelled(pairs: Iterable[tuple[str, str]], style: str = "") -> list[Block]:
+    styles = {"differs": "warn", "error": "bad", "timeout": "bad"}
+    blocks = []
+    for name, value in pairs:
+        for i, block in enumerate(prose(value, style or styles.get(name, ""), _VALUE_CHARS)):
+            blocks.append(Block(block.body, line((f"{'' if i else name:<9}", "muted"))))
+    return blocks
+
+
+def failures(fixtures: Iterable[Fixture]) -> list[Block]:
+    """The first failure of each label, in full."""
+    first: dict[str, Fixture] = {}
+    for fixture in fixtures:
+        if fixture.status not in OUTCOME_STYLES and len(first) < 20:
+            first.setdefault(fixture.label, fixture)
+    blocks = []
+    for fixture in first.values():
+        blocks += [Block(line(mark(fixture.status), " ", (fixture.label, "bold")))]
+        blocks += labelled(particulars(fixture))
+    return blocks
+
+
+@lru_cache(maxsize=4)
+def python(source: str) -> list[Text]:
+    """A Text for each line of the source, in colours."""
+    source = visible(source).expandtabs(4).removesuffix("\n")
+    if len(source) > _COLOURED_CHARS:
+        return [Text(row) for row in source.split("\n")]
+    from pygments import token  # 60 ms that the browser's first paint does not need
+    from pygments.lexers.python import PythonLexer
+
+    styles = (
+        (token.Comment, "muted"),
+        (token.String, "string"),
+        (token.Number, "number"),
+        (token.Keyword, "keyword"),
+        (token.Operator.Word, "keyword"),
+        (token.Name.Function, "heading"),
+        (token.Name.Class, "heading"),
+        (token.Name.Builtin, "accent"),
+    )
+    rows = [Text()]
+    for _, kind, value in PythonLexer().get_tokens_unprocessed(source):
+        style = next((name for parent, name in styles if token.is_token_subtype(kind, parent)), "")
+        first, *rest = value.split("\n")
+        rows[-1].append(first, style)
+        for piece in rest:
+            rows.append(Text().append(piece, style))
+    return rows
+
+
+def diff(old: str, new: str) -> list[Block]:
+    """The changed lines with a little context, leaving out the contract's comment."""
+    before, after = (without_header(text)[1].rstrip().split("\n") for text in (old, new))
+    cut = max(len(before), len(after)) > _DIFF_LINES
+    blocks = []
+    rows = difflib.unified_diff(before[:_DIFF_LINES], after[:_DIFF_LINES], lineterm="")
+    for row in list(rows)[3:]:
+        style = {"+": "good", "-": "bad", "@": "muted"}.get(row[0], "")
+        sign, text = (" ", "⋯") if row[0] == "@" else (row[0], row[1:].expandtabs(4))
+        blocks.append(Block(line((text, style)), line((f"{sign} ", style))))
+    if cut:
+        blocks += prose(f"Only the first {_DIFF_LINES:,} lines were compared.", "muted")
+    return blocks or prose("No difference in the code.", "muted")

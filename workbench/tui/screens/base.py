@@ -1,0 +1,78 @@
+"""What every screen and dialog has in common."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.screen import ModalScreen, Screen
+
+from workbench.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.tui.app import WorkbenchApp
+
+T = TypeVar("T")
+
+WIDE = (110, 30)
+SHORT_ROWS = 18
+
+HELP = Binding("question_mark", "app.help", "Help", key_display="?", tooltip="List these keys")
+QUIT = Binding("q", "app.quit", "Quit")
+
+
+class Page(Screen[T]):
+    """A screen that fills the terminal. Its classes `-wide` and `-short` choose the layout."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "app.focus_next", "Next pane", show=False),
+        Binding("shift+tab", "app.focus_previous", "Previous pane", show=False),
+        Binding("z", "zoom", "Zoom", show=False, tooltip="Let this pane fill the screen, or not"),
+        HELP,
+        QUIT,
+    ]
+    ALLOW_IN_MAXIMIZED_VIEW = "Bar, KeyBar"
+    ALLOW_SELECT = False
+
+    @property
+    def workbench(self) -> "WorkbenchApp":
+        return cast("WorkbenchApp", self.app)
+
+    def on_compose(self) -> None:
+        self._fit(*self.app.size)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._fit(*event.size)
+
+    def action_zoom(self) -> None:
+        if self.maximized:
+            self.minimize()
+        elif self.focused:
+            self.maximize(self.focused, container=False)
+
+    async def in_background(self, task: Callable[[], Any]) -> Any:
+        """Run `task` on the judge's thread, after any check that is due."""
+        return await asyncio.wrap_future(self.workbench.runner.later(task))
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show an error, and carry on."""
+        try:
+            yield
+        except WorkbenchError as error:
+            self.workbench.warn(str(error))
+
+    def _fit(self, width: int, height: int) -> None:
+        self.set_class(width >= WIDE[0] and height >= WIDE[1], "-wide")
+        self.set_class(height < SHORT_ROWS, "-short")
+
+
+class Dialog(Page[T], ModalScreen[T]):
+    """A box over another screen."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Close")]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "zoom"

@@ -1,0 +1,250 @@
+"""The first screen: the cases by category, and a preview of one."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+
+from workbench.errors import WorkbenchError
+from workbench.judge.judge import Judge
+from workbench.judge.report import Fixture, Outcome, Solution
+from workbench.library.case import Case, Origin
+from workbench.practice.progress import Status
+from workbench.text import count
+from workbench.tui import lines
+from workbench.tui.lines import Block, line, prose, section
+from workbench.tui.screens.base import Page
+from workbench.tui.screens.notices import Notice
+from workbench.tui.widgets.bars import Bar, KeyBar
+from workbench.tui.widgets.case_tree import CaseTree
+from workbench.tui.widgets.field import Field
+from workbench.tui.widgets.pane import TextPane
+
+_FILTERS = (None, Status.NEW, Status.STARTED, Status.SOLVED)
+_RESTING_SECONDS = 0.06  # a starter is run only where the cursor stays
+
+
+class Browser(Page[None]):
+    AUTO_FOCUS = "CaseTree"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(
+            "enter",
+            "open",
+            "Open",
+            key_display="enter",
+            tooltip="Open the case, or fold the category",
+        ),
+        Binding(
+            "slash", "search", "Search", tooltip="Search ids, titles, categories and contracts"
+        ),
+        Binding("f", "filter", "Filter", tooltip="Show all, new, started or solved cases"),
+        Binding("n", "app.next_case", "Next", tooltip="Open the suggested case"),
+        Binding("m", "app.map", "Map", tooltip="Show your failure map"),
+        Binding("I", "app.import", "Import", tooltip="Import cases from Failure Map"),
+        Binding(
+            "delete", "remove", "Remove", key_display="del", tooltip="Remove this imported case"
+        ),
+        Binding("exclamation_mark", "problems", "Problems", tooltip="Show what could not be read"),
+        Binding("left", "fold(False)", "Close the category", show=False),
+        Binding("right", "fold(True)", "Open the category", show=False),
+        Binding("down", "step(1)", show=False),
+        Binding("up", "step(-1)", show=False),
+        Binding("escape", "clear", "Clear", tooltip="Clear the search and the filter"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._top, self._guide = Bar(id="top"), Bar()
+        self._search = Field(placeholder="Search ids, titles, categories and contracts")
+        self._tree, self._preview = CaseTree(), TextPane()
+        self._status: Status | None = None
+        self._shown: str | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self._top, self._guide, self._search)
+        yield Container(self._tree, self._preview, id="panes")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._search.display = False
+        self.reload(self.workbench.workspace.settings.get("last_case"))
+
+    def reload(self, prefer: str | None = None) -> None:
+        """Read the cases and the progress again."""
+        self._tree.load(self.workbench.workspace.catalog, self.workbench.entries())
+        self._shown = None
+        self._narrow(prefer or self.highlighted)
+        standings = self._tree.standings.values()
+        solved, total = sum(s.solved for s in standings), sum(s.total for s in standings)
+        self._heading = line(("fm-workbench", "heading"), f"  {solved:,} of {total:,} solved")
+        self.on_resize()
+
+    @property
+    def highlighted(self) -> str | None:
+        return self._tree.case.id if self._tree.case else None
+
+    def on_resize(self, _: object = None) -> None:
+        root, home = self.workbench.workspace.root, Path.home()
+        path = f"~/{root.relative_to(home)}" if home in root.parents else str(root)
+        room = max(self.app.size.width - self._heading.cell_len - 4, 12)
+        self._top.show(
+            self._heading, line((path if len(path) <= room else f"…{path[1 - room :]}", "muted"))
+        )
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        case = self._tree.case
+        return {
+            "clear": bool(self._search.display or self._status),
+            "remove": bool(case and case.origin is Origin.IMPORTED),
+            "problems": bool(self.workbench.workspace.catalog.problems),
+        }.get(action, True)
+
+    def action_open(self) -> None:
+        if self.highlighted:
+            self.workbench.open_case(self.highlighted)
+        else:
+            self._tree.fold()
+
+    def action_fold(self, opened: bool) -> None:
+        self._tree.fold(opened)
+
+    def action_step(self, by: int) -> None:
+        self._tree.action_move(by)
+
+    def action_search(self) -> None:
+        self.minimize()
+        self._search.display, self._guide.display = True, False
+        self.set_focus(self._search)
+
+    def action_filter(self) -> None:
+        self._status = _FILTERS[(_FILTERS.index(self._status) + 1) % len(_FILTERS)]
+        self._narrow(self.highlighted)
+
+    def action_clear(self) -> None:
+        with self._search.prevent(Field.Changed):
+            self._search.value, self._status = "", None
+        self._search.display, self._guide.display = False, True
+        self.set_focus(self._tree)
+        self._narrow(self.highlighted)
+
+    def action_problems(self) -> None:
+        problems = "\n\n".join(self.workbench.workspace.catalog.problems)
+        self.app.push_screen(Notice("Could not be read", prose(problems)))
+
+    def action_remove(self) -> None:
+        from workbench.tui.screens.importing import confirm_removal
+
+        if self.highlighted:
+            confirm_removal(self.workbench, self.highlighted)
+
+    def on_input_changed(self, event: Field.Changed) -> None:
+        if event.value == self._search.value:  # not already typed past
+            self._narrow(None)
+
+    def on_input_submitted(self) -> None:
+        self.set_focus(self._tree)
+
+    def on_row_list_moved(self) -> None:
+        self._show_preview()
+
+    def on_row_list_chosen(self) -> None:
+        self.action_open()
+
+    def _narrow(self, prefer: str | None) -> None:
+        tree = self._tree
+        tree.narrow(self._search.value, self._status, prefer)
+        found = (
+            None if tree.matches is None else count(sum(map(len, tree.matches.values())), "case")
+        )
+        tree.set_titles(f"Cases · {self._status} only" if self._status else "Cases", found or "")
+        tree.empty = "No case matches. Press esc to see them all."
+        if problems := self.workbench.workspace.catalog.problems:
+            self._guide.show(line((f"! {problems[0]}", "warn")))
+        else:
+            guide = "Each case is a broken function to repair. Pick one and press enter."
+            self._guide.show(line((guide, "muted")))
+        self._show_preview()
+
+    def _show_preview(self) -> None:
+        self.refresh_bindings()
+        if self.highlighted and self.highlighted == self._shown:
+            return
+        self._shown = self.highlighted
+        self.workers.cancel_group(self, "preview")
+        if self._shown is None:
+            self._preview_category()
+            return
+        try:
+            case = self.workbench.workspace.catalog.get(self._shown)
+        except WorkbenchError as error:
+            self._preview.show(prose(str(error), "warn"))
+            return
+        self._preview.set_titles(f"{case.id}  {case.title}")
+        if case.origin is Origin.IMPORTED:
+            self._preview.show(_preview(case, _recorded(case)))
+        else:
+            self._preview.show(_preview(case, ()))
+            self._run_starter(case)
+
+    def _preview_category(self) -> None:
+        name = self._tree.category
+        self._preview.set_titles(name or "")
+        if standing := self._tree.standings.get(name or ""):
+            done = f"{standing.solved:,} solved, {standing.started:,} started"
+            text = f"{count(standing.total, 'case')}: {done}."
+            self._preview.show(prose(f"{text}\n\nPress enter to open or close the category."))
+        else:
+            self._preview.show([])
+
+    @work(exclusive=True, group="preview")
+    async def _run_starter(self, case: Case) -> None:
+        def fixtures() -> tuple[Fixture, ...]:
+            with Judge(case, runner.sandbox, self.workbench.timeout) as judge:
+                return judge.run_fixtures(Solution(case.code.starter.encode())).fixtures
+
+        runner = self.workbench.runner
+        await asyncio.sleep(_RESTING_SECONDS)
+        try:
+            blocks = _preview(case, await self.in_background(fixtures))
+        except WorkbenchError as error:
+            blocks = [*prose(str(error), "warn"), *lines.contract(case)]
+        self._preview.show(blocks, keep_place=True)
+
+
+def _recorded(case: Case) -> list[Fixture]:
+    return [
+        Fixture(
+            1,
+            i,
+            r.label,
+            Outcome.PASSED if r.passed else Outcome.FAILED,
+            None,
+            r.expected,
+            r.actual,
+        )
+        for i, r in enumerate(case.recorded_starter)
+    ]
+
+
+def _preview(case: Case, fixtures: Sequence[Fixture]) -> list[Block]:
+    imported = case.origin is Origin.IMPORTED
+    failing = list(dict.fromkeys(f.label for f in fixtures if not f.passed))
+    total = len({fixture.label for fixture in fixtures})
+    if failing:
+        summary = line((f"✗ {len(failing)} of {total} fail: ", "bad"), ", ".join(failing[:12]))
+    else:
+        summary = line(
+            ("Imported. Its fixtures run once you open it." if imported else "…", "muted")
+        )
+    heading = "Recorded failures" if imported else "Where the starter fails"
+    return [
+        Block(summary, single=True),
+        *lines.contract(case),
+        *section(heading, lines.failures(fixtures)),
+        *lines.background(case),
+    ]

@@ -1,0 +1,64 @@
+"""After a solve: the user's change beside ours, and what the case had to teach."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+
+from workbench.judge.report import Verdict
+from workbench.practice.solution_file import for_display
+from workbench.practice.work import Work
+from workbench.tui.lines import case_list, diff, line, prose, section
+from workbench.tui.screens.base import Page
+from workbench.tui.widgets.bars import Bar, KeyBar
+from workbench.tui.widgets.pane import TextPane
+
+
+class Debrief(Page[None]):
+    AUTO_FOCUS = "#lesson"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n", "app.next_case", "Next", tooltip="Open the suggested case"),
+        Binding("tab", "app.focus_next", "Next pane"),
+        Binding("z", "zoom", "Zoom", tooltip="Let this pane fill the screen, or not"),
+        Binding("escape", "dismiss", "Bench", tooltip="Back to the bench"),
+    ]
+
+    def __init__(self, work: Work) -> None:
+        super().__init__()
+        self._case, self._related = work.case, work.workspace.catalog.related(work.case)
+        self._yours = for_display(_solved_text(work))
+
+    def compose(self) -> ComposeResult:
+        case, code = self._case, self._case.code
+        ours = (
+            diff(code.starter, code.repair)
+            if code.repair
+            else prose("An imported case has no repair of ours.", "muted")
+        )
+        attempt = diff(code.starter, code.attempt) if code.attempt else []
+        lesson = [
+            *section(
+                f"Root cause ({case.fault})" if case.fault else "Root cause",
+                prose(case.flowing(case.root_cause)),
+            ),
+            *section(
+                "Why the tempting fix fails", prose(case.flowing(case.failed_approach)), attempt
+            ),
+            *section("Why this matters", prose(case.flowing(case.why))),
+            *section("Related cases", case_list(self._related)),
+        ]
+        yield Bar(line(("Debrief", "heading"), f"  {case.id}  ", (case.title, "bold")), id="top")
+        with Container(id="panes"):
+            yield TextPane("Your change", diff(code.starter, self._yours))
+            yield TextPane("Our change", ours)
+            yield TextPane("What happened", lesson, id="lesson")
+        yield KeyBar()
+
+
+def _solved_text(work: Work) -> bytes:
+    """The file, if it is a version that solved the case, and otherwise the last that did."""
+    solution = work.solution()
+    present = solution.source if solution else b""
+    solved = [v.read() for v in work.history.versions() if v.verdict == Verdict.SOLVED]
+    return present if present in solved or not solved else solved[0]

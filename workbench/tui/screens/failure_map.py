@@ -1,0 +1,66 @@
+"""The failure map: every case by status, and solves by kind of fault."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+
+from workbench.practice.progress import Entry, Status
+from workbench.practice.standing import CategoryStanding, by_category, by_fault
+from workbench.tui.lines import Block, Part, line, prose, spread
+from workbench.tui.screens.base import Page
+from workbench.tui.widgets.bars import Bar, KeyBar
+from workbench.tui.widgets.case_tree import STATUS_MARKS, progress_bar
+from workbench.tui.widgets.pane import TextPane
+
+_HELPED: Part = ("+", "good")
+_CELLS = 60  # a larger category is a bar
+_NAME_WIDTH = 25
+
+
+class FailureMap(Page[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n", "app.next_case", "Next", tooltip="Open the suggested case"),
+        Binding("escape", "dismiss", "Back"),
+    ]
+
+    def compose(self) -> ComposeResult:
+        app = self.workbench
+        catalog, entries = app.workspace.catalog, app.entries()
+        standings = by_category(catalog, entries)
+        grid = TextPane("Cases", [self._row(standing, entries) for standing in standings])
+        grid.set_titles("Cases", "✓ unaided  + helped  ◐ started  · new")
+        solves = [
+            Block(line(f"{fault.unaided:>4}{fault.helped:>8}"), _padded(fault.fault, 16))
+            for fault in by_fault(catalog, entries)
+        ]
+        heading = Block(line(("unaided helped", "muted")), _padded("", 14))
+        solves = (
+            [heading, *solves] if solves else prose("Kinds appear as you solve cases.", "muted")
+        )
+        solved, total = sum(s.solved for s in standings), sum(s.total for s in standings)
+        yield Bar(
+            line(("Your failure map", "heading"), f"  {solved:,} of {total:,} solved"), id="top"
+        )
+        if (case_id := app.suggestion()) and (case := catalog.summary(case_id)):
+            yield Bar(line(("Next: ", "muted"), f"{case.id}  {case.title}"))
+        yield Container(grid, TextPane("Solves by kind of fault", solves), id="panes")
+        yield KeyBar()
+
+    def _row(self, standing: CategoryStanding, entries: dict[str, Entry]) -> Block:
+        name = _padded(standing.category, _NAME_WIDTH)
+        if standing.total > _CELLS:
+            counts = line((f" {standing.solved:,}/{standing.total:,}", "muted"))
+            return Block(progress_bar(standing.solved, standing.total, 6) + counts, name)
+        cells: list[Part] = []
+        for case_id in self.workbench.workspace.catalog.ids(standing.category):
+            entry = entries.get(case_id, Entry())
+            helped = entry.status is Status.SOLVED and entry.help_taken
+            cells += [_HELPED if helped else STATUS_MARKS[entry.status], " "]
+        return Block(line(*cells[:-1]), name)
+
+
+def _padded(name: str, width: int) -> Text:
+    return spread(line(name), Text(), width - 1) + Text(" ")

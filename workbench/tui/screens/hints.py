@@ -1,0 +1,118 @@
+"""Help on request: the hint panel, and the explanation of the known wrong turn."""
+
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+
+from workbench.judge.report import Fixture
+from workbench.practice.hints import ATTEMPT, REPAIR, HelpStep, help_steps
+from workbench.practice.live import LiveCheck
+from workbench.tui.lines import Block, diff, failures, prose, section
+from workbench.tui.screens.base import Dialog
+from workbench.tui.screens.notices import Confirm
+from workbench.tui.widgets.bars import KeyBar
+from workbench.tui.widgets.pane import TextPane
+
+
+class _Steps(Dialog[None]):
+    def __init__(self, live: LiveCheck, title: str) -> None:
+        super().__init__()
+        self._live, self._work = live, live.work
+        self._steps = help_steps(live.work.case)
+        self._pane = TextPane(title)
+        self._evidence: list[Block] | None = None
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="box"):
+            yield self._pane
+            yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.draw()
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def _blocks(self, step: HelpStep) -> list[Block]:
+        bodies = [prose(step.text)]
+        if step.code:
+            bodies.append(diff(self._work.case.code.starter, step.code))
+        if step.name == ATTEMPT and step.code:
+            if self._evidence is None:
+                self._evidence = prose("Running it…", "muted")
+                self._run_attempt()
+            bodies.append(self._evidence)
+        return section(step.title, *bodies)
+
+    @work
+    async def _run_attempt(self) -> None:
+        def failing() -> list[Fixture]:
+            attempt = self._live.attempt
+            fixtures = (
+                [f for f in attempt.report.fixtures if not f.passed] if attempt.report else []
+            )
+            return fixtures or [*filter(None, [attempt.counterexample])]
+
+        with self.reporting():
+            self._evidence = failures(await self.in_background(failing))
+            self.draw()
+
+
+class Hints(_Steps):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "reveal", "Reveal the next step", key_display="enter"),
+        Binding("h", "reveal", show=False),
+    ]
+
+    def __init__(self, live: LiveCheck) -> None:
+        super().__init__(live, "Hints")
+        self._shown = live.work.entry.hints_shown
+        self._newest = 0
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "reveal":
+            return self._shown < len(self._steps)
+        return super().check_action(action, parameters)
+
+    def action_reveal(self) -> None:
+        if self._steps[self._shown].name == REPAIR:
+            question = "Show our repair? It gives the whole answer away."
+            self.app.push_screen(Confirm(question), self._reveal)
+        else:
+            self._reveal(True)
+
+    def _reveal(self, agreed: bool | None) -> None:
+        if agreed:
+            self._shown += 1
+            with self.reporting():
+                self._work.reveal(self._shown)
+            self.draw()
+            self._pane.show_from(self._pane.row_of(self._newest))
+            self.refresh_bindings()
+
+    def draw(self) -> None:
+        blocks: list[Block] = []
+        for step in self._steps[: self._shown]:
+            self._newest = len(blocks)
+            blocks += self._blocks(step)
+        if left := [step.title.lower() for step in self._steps[self._shown :]]:
+            then = f" After that: {', '.join(left[1:])}." if left[1:] else ""
+            blocks += prose(f"Press enter to reveal {left[0]}.{then}", "muted")
+        self._pane.set_titles(
+            "Hints", f"{min(self._shown, len(self._steps))} of {len(self._steps)}"
+        )
+        self._pane.show(blocks or prose("This case came with no hints."), keep_place=True)
+
+
+class WrongTurn(_Steps):
+    def __init__(self, live: LiveCheck) -> None:
+        super().__init__(live, "The known wrong turn")
+
+    def draw(self) -> None:
+        blocks = [
+            block for step in self._steps if step.name == ATTEMPT for block in self._blocks(step)
+        ]
+        self._pane.show(blocks, keep_place=True)

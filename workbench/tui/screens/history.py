@@ -1,0 +1,104 @@
+"""Earlier versions of the solution, each with a diff against the present one."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+
+from workbench.judge.report import Verdict
+from workbench.practice.history import Version, digest
+from workbench.practice.solution_file import for_display
+from workbench.practice.work import Work
+from workbench.tui.lines import Part, diff, line, prose, spread
+from workbench.tui.screens.base import Page
+from workbench.tui.widgets.bars import Bar, KeyBar
+from workbench.tui.widgets.pane import RowList, TextPane
+
+_HIDDEN = "This is from before you began again, and may give the answer away. Press s to show it."
+
+
+class HistoryScreen(Page[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(
+            "enter",
+            "restore",
+            "Restore",
+            key_display="enter",
+            tooltip="Restore this version, keeping the present one",
+        ),
+        Binding("s", "show_old", "Show", tooltip="Show versions from before you began again"),
+        Binding("tab", "app.focus_next", "Next pane"),
+        Binding("escape", "dismiss", "Bench", tooltip="Back to the bench"),
+    ]
+
+    def __init__(self, work: Work) -> None:
+        super().__init__()
+        solution = work.solution()
+        self._work, self._present = work, solution.source if solution else b""
+        self._digest, self._versions = digest(self._present), work.history.versions()
+        self._hide_before = work.entry.practising_since
+        self._list, self._diff = (
+            RowList(self._draw_row, "Versions"),
+            TextPane("What restoring would change"),
+        )
+
+    def compose(self) -> ComposeResult:
+        case = self._work.case
+        yield Bar(line(("History", "heading"), f"  {case.id}  ", (case.title, "bold")), id="top")
+        yield Container(self._list, self._diff, id="panes")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        others = (i for i, version in enumerate(self._versions) if version.digest != self._digest)
+        self._list.empty = "No version has been checked yet."
+        self._list.reset(len(self._versions), next(others, 0))
+        self.on_row_list_moved()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        version = self._version
+        return {
+            "restore": bool(version and version.digest != self._digest),
+            "show_old": bool(version and self._is_hidden(version)),
+        }.get(action, True)
+
+    def on_row_list_moved(self) -> None:
+        self.refresh_bindings()
+        if version := self._version:
+            with self.reporting():
+                if self._is_hidden(version):
+                    self._diff.show(prose(_HIDDEN, "muted"))
+                else:
+                    self._diff.show(diff(for_display(self._present), for_display(version.read())))
+
+    def action_show_old(self) -> None:
+        self._hide_before = None
+        self.on_row_list_moved()
+
+    def action_restore(self) -> None:
+        if version := self._version:
+            self._work.replace(version.read())
+            self.workbench.tell("Restored. The text that it replaced is in the history too.")
+            self.dismiss()
+
+    @property
+    def _version(self) -> Version | None:
+        return self._versions[self._list.cursor] if self._versions else None
+
+    def _is_hidden(self, version: Version) -> bool:
+        old = self._hide_before is not None and version.time < self._hide_before
+        return old and version.digest != self._digest
+
+    def _draw_row(self, index: int, width: int) -> Text:
+        version = self._versions[index]
+        scores: dict[str, Part] = {
+            Verdict.SOLVED: ("✓ solved", "good"),
+            Verdict.FAILING: (f"✗ {version.passed} of {version.total} pass", "bad"),
+            Verdict.INCOMPLETE: ("✗ incomplete", "warn"),
+            Verdict.ERROR: ("! does not load", "bad"),
+        }
+        score = scores.get(version.verdict, ("- not checked", "muted"))
+        note = "present" if version.digest == self._digest else "kept" if version.kept else ""
+        left = line(f"{version.time.astimezone():%Y-%m-%d %H:%M:%S}  ", score)
+        return spread(left, line((note, "muted")), width)

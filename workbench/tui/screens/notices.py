@@ -1,0 +1,75 @@
+"""Small dialogs: something to read, a question, and the help."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.screen import Screen
+from textual.widgets import Static
+
+from workbench.text import visible
+from workbench.tui.lines import Block, line, prose, section
+from workbench.tui.screens.base import Dialog
+from workbench.tui.widgets.bars import KeyBar
+from workbench.tui.widgets.pane import TextPane
+
+_INTRODUCTION = (
+    "Pick a case, read its contract, and repair `solve` in its file. Every save is checked. "
+    "When the fixtures pass, probes try 1,000 more inputs before it counts as solved."
+)
+_MARKS = (
+    "Cases: ✓ solved, ◐ started, · new; difficulty ●○○ to ●●●.\n"
+    "Fixtures: ✓ passed, ✗ failed, ! error, ∞ timeout, - skipped. Each runs with N from 1 to 5."
+)
+
+
+class Notice(Dialog[None]):
+    def __init__(self, title: str, blocks: Sequence[Block]) -> None:
+        super().__init__()
+        self._pane = TextPane(title, blocks)
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="box"):
+            yield self._pane
+            yield KeyBar()
+
+
+class Help(Notice):
+    """Built from the bindings of the screen beneath, so that it cannot fall out of date."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark", "dismiss", show=False)]
+
+    def __init__(self, beneath: Screen[Any]) -> None:
+        keys: dict[str, list[Binding]] = {}
+        active = sorted(beneath.active_bindings.values(), key=lambda a: a.node is not beneath)
+        for _, binding, enabled, _ in active:
+            if enabled and binding.description and not binding.system:
+                keys.setdefault(binding.action, []).append(binding)
+        rows = []
+        for bindings in keys.values():
+            names = " ".join(dict.fromkeys(map(beneath.app.get_key_display, bindings)))
+            words = bindings[0].tooltip or bindings[0].description
+            rows.append(Block(line(words), line((f"{names:<11} ", "heading"))))
+        blocks = [*prose(_INTRODUCTION), Block(), *rows, Block(), *section("Marks", prose(_MARKS))]
+        super().__init__("Help", blocks)
+
+
+class Confirm(Dialog[bool]):
+    """Only `y` agrees, so that a repeated `enter` cannot."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "dismiss(True)", "Yes"),
+        Binding("n", "dismiss(False)", "No"),
+        Binding("escape", "dismiss(False)", show=False),
+    ]
+
+    def __init__(self, question: str) -> None:
+        super().__init__()
+        self._question = question
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="box small"):
+            yield Static(visible(self._question), markup=False)
+            yield KeyBar()

@@ -1,0 +1,147 @@
+"""Steps forwards and backwards through one fixture."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+
+from workbench.errors import WorkbenchError
+from workbench.judge import inspection, limits
+from workbench.judge.inspection import Step, Target, Trace
+from workbench.judge.rows import Key
+from workbench.judge.wording import trace_ending
+from workbench.tui.lines import Block, line, prose, section
+from workbench.tui.screens.base import Page
+from workbench.tui.screens.live_bench import LiveBench
+from workbench.tui.widgets.bars import Bar, KeyBar
+from workbench.tui.widgets.code import CodePane
+from workbench.tui.widgets.pane import TextPane
+
+_PRINTED_LINES = 50
+
+
+class TraceScreen(Page[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right,down,j", "step(1)", "Step", priority=True, tooltip="One step forwards"),
+        Binding("left,up,k", "step(-1)", "Back", priority=True, tooltip="One step backwards"),
+        Binding("g,home", "step(-1000000000)", "Start", priority=True, tooltip="To the start"),
+        Binding("G,end", "step(1000000000)", "End", priority=True, tooltip="To the end"),
+        Binding("v", "visit(1)", "Next visit", tooltip="To the next visit of this line"),
+        Binding("V", "visit(-1)", "To the previous visit of this line", show=False),
+        Binding("escape", "dismiss", "Bench", tooltip="Back to the bench"),
+    ]
+
+    def __init__(self, bench: LiveBench, target: Target, key: Key | None) -> None:
+        super().__init__()
+        self._bench, self._target, self._key = bench, target, key
+        self._trace: Trace | None = None
+        self._changes: list[list[str]] = []
+        self._at = 0
+        self._top, self._news = Bar(id="top"), Bar(line(("Tracing…", "muted")))
+        self._code, self._locals, self._stack = CodePane(), TextPane(), TextPane("Calls")
+
+    def compose(self) -> ComposeResult:
+        yield from (self._top, self._news)
+        yield Container(self._code, self._locals, self._stack, id="panes")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._bench.drawn.subscribe(self, lambda _: self._follow_save())
+        self._record()
+
+    def action_step(self, by: int) -> None:
+        if self._trace:
+            self._at = max(0, min(self._at + by, len(self._trace.steps) - 1))
+            self._draw(self._trace)
+
+    def action_visit(self, direction: int) -> None:
+        if not (self._trace and (steps := self._trace.steps)):
+            return
+        here = steps[self._at].line
+        for at in range(self._at + direction, len(steps) if direction > 0 else -1, direction):
+            if steps[at].line == here and steps[at].kind == "line":
+                self.action_step(at - self._at)
+                return
+        when = "again" if direction > 0 else "before this"
+        self._news.show(line((f"Line {here} does not run {when}.", "warn")))
+
+    def _follow_save(self) -> None:
+        results, target = self._bench.results, self._target
+        report = results.current
+        if report is None or report.error:
+            cause = (
+                report.error.message if report and report.error else results.blocked or "checking…"
+            )
+            self._news.show(line((f"This trace is stale: {cause}", "warn")))
+        elif report.solution is not target.solution:
+            if target.fixture.arguments:  # stay with this input, even once it passes
+                self._target = replace(target, solution=report.solution)
+            elif renewed := results.target(self._key):
+                self._target = renewed
+            else:
+                self._news.show(line(("This trace is stale: its fixture no longer runs.", "warn")))
+                return
+            self._record()
+
+    @work(exclusive=True)
+    async def _record(self) -> None:
+        target, judge = self._target, self._bench.live.judge
+        try:
+            trace: Trace = await self.in_background(lambda: inspection.trace(judge, target))
+        except WorkbenchError as error:
+            self._news.show(line((str(error), "warn")))
+            return
+        self._trace, self._changes = trace, trace.changes()
+        self._code.show(trace.solution.source)
+        self._code.set_titles(target.fixture.input or target.fixture.label)
+        self.action_step(0)
+
+    def _draw(self, trace: Trace) -> None:
+        title = line(("Trace", "heading"), "  ", (self._target.fixture.label, "bold"))
+        if not trace.steps:
+            self._top.show(title)
+            self._news.show(line(f"No line of your file ran. {trace_ending(trace)}"))
+            return
+        step, last = trace.steps[self._at], self._at == len(trace.steps) - 1
+        cut = (
+            f", cut at {limits.TRACE_STEPS:,} lines" if trace.truncated and not trace.result else ""
+        )
+        self._top.show(title, line(f"step {self._at + 1:,} of {len(trace.steps):,}", (cut, "warn")))
+        self._news.show(line((trace_ending(trace), "bold")) if last else line(_event(step)))
+        self._code.mark({step.line: [("▸", "heading")]}, step.line)
+        self._locals.set_titles(f"Locals of {step.function}", "* just changed")
+        self._locals.show(self._local_blocks(step), keep_place=True)
+        if changed := self._changes[self._at]:
+            first = list(step.locals).index(changed[-1])
+            self._locals.bring_into_view(self._locals.row_of(first), margin=1)
+        self._stack.show(self._stack_blocks(trace, step))
+
+    def _local_blocks(self, step: Step) -> list[Block]:
+        blocks = []
+        for name, value in step.locals.items():
+            style = "changed" if name in self._changes[self._at] else ""
+            blocks.append(
+                Block(line((f"{name} = {value}", style)), line(("* " if style else "  ", style)))
+            )
+        return blocks
+
+    def _stack_blocks(self, trace: Trace, step: Step) -> list[Block]:
+        calls = [Block(line(name, (f"  line {at}", "muted"))) for name, at in step.stack[::-1][:4]]
+        if step.depth > len(calls):
+            calls += prose(f"and {step.depth - len(calls):,} more", "muted")
+        printed = "".join(s.printed for s in trace.steps[: self._at + 1]).rstrip("\n").split("\n")
+        shown = "\n".join(
+            printed[-min(_PRINTED_LINES, max(self._stack.size.height - len(calls) - 1, 1)) :]
+        )
+        return [*calls, *section("Printed so far", prose(shown))]
+
+
+def _event(step: Step) -> tuple[str, str]:
+    if step.kind == "line":
+        return f"Line {step.line} is about to run.", "muted"
+    if step.kind == "return":
+        return f"{step.function} returns {step.outcome}", "good"
+    return f"{step.function} raises {step.outcome}", "bad"

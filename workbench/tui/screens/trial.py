@@ -1,0 +1,80 @@
+"""Tries an input of the user's own on the solution and on the repair."""
+
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Label
+
+from workbench.errors import WorkbenchError
+from workbench.judge.inspection import Target, parse_arguments, try_input
+from workbench.judge.report import Fixture, Solution
+from workbench.judge.wording import particulars
+from workbench.text import one_line
+from workbench.tui.lines import Block, labelled, prose
+from workbench.tui.screens.base import Dialog
+from workbench.tui.screens.live_bench import LiveBench
+from workbench.tui.screens.trace import TraceScreen
+from workbench.tui.widgets.bars import KeyBar
+from workbench.tui.widgets.field import Field
+from workbench.tui.widgets.pane import TextPane
+
+_NAMES = {"expected": "repair", "actual": "yours"}
+_NOTE = "Your inputs never affect the verdict, since they may lie outside the contract."
+
+
+class Trial(Dialog[None]):
+    AUTO_FOCUS = "Field"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "run", "Run", key_display="enter", priority=True),
+        Binding("ctrl+s", "keep", "Keep", tooltip="Keep this input, to run it on every save"),
+        Binding("ctrl+t", "trace", "Trace", tooltip="Trace this input"),
+    ]
+
+    def __init__(self, bench: LiveBench, start: Fixture) -> None:
+        super().__init__()
+        self._bench = bench
+        call = (start.input or "solve()").partition("\n")[0]
+        self._field = Field(one_line(call.removeprefix("solve(").removesuffix(")")))
+        self._pane = TextPane("Try an input")
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="box"):
+            yield Horizontal(Label("solve("), self._field, Label(")"), id="call")
+            yield self._pane
+            yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.action_run()
+
+    def action_run(self) -> None:
+        self._run(then_trace=False)
+
+    def action_trace(self) -> None:
+        self._run(then_trace=True)
+
+    def action_keep(self) -> None:
+        self._bench.work.inputs.keep(parse_arguments(self._field.value))
+        self._bench.live.look(again=True)
+        self.workbench.tell("Kept at the end of the fixtures. del there removes it.")
+        self.dismiss()
+
+    @work(exclusive=True)
+    async def _run(self, then_trace: bool) -> None:
+        solution, judge = self._bench.results.solution or Solution(b""), self._bench.live.judge
+        try:
+            arguments = parse_arguments(self._field.value)
+            self._pane.show(prose("Running…", "muted"))
+            result: Fixture = await self.in_background(
+                lambda: try_input(judge, solution, arguments)
+            )
+        except WorkbenchError as error:
+            self._pane.show(prose(str(error), "warn"))
+            return
+        parts = [(_NAMES.get(name, name), value) for name, value in particulars(result)]
+        agreed = prose("✓ They agree.", "good") if result.passed else []
+        self._pane.show([*labelled(parts), *agreed, Block(), *prose(_NOTE, "muted")])
+        if then_trace and self.is_active:
+            self.app.push_screen(TraceScreen(self._bench, Target(solution, result), None))

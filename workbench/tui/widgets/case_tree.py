@@ -1,0 +1,116 @@
+"""Categories with their cases beneath, for any number of cases."""
+
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import accumulate
+
+from rich.text import Text
+
+from workbench.library.case import Summary
+from workbench.library.catalog import Catalog
+from workbench.practice.progress import Entry, Status
+from workbench.practice.standing import CategoryStanding, by_category, matching, status_of
+from workbench.tui.lines import Part, line, spread
+from workbench.tui.widgets.pane import RowList
+
+STATUS_MARKS: dict[Status, Part] = {
+    Status.NEW: ("·", "muted"),
+    Status.STARTED: ("◐", "warn"),
+    Status.SOLVED: ("✓", "good"),
+}
+
+_OPEN_UP_TO = 40  # larger categories start folded, and their ids are not even read
+
+
+def progress_bar(done: int, total: int, width: int) -> Text:
+    """Neither empty nor full unless it really is."""
+    filled = width if done == total else min(max(done * width // total, bool(done)), width - 1)
+    return line(("━" * filled, "good"), ("┄" * (width - filled), "muted"))
+
+
+class CaseTree(RowList):
+    def __init__(self) -> None:
+        super().__init__(self._draw_row, "Cases")
+        self.standings: dict[str, CategoryStanding] = {}
+        self.matches: dict[str, list[str]] | None = None
+        """The ids that pass the search and the filter, or None if there is neither."""
+        self._opened: dict[str, bool] = {}
+        self._groups: list[tuple[str, list[str]]] = []
+        self._starts: list[int] = []
+
+    def load(self, catalog: Catalog, entries: dict[str, Entry]) -> None:
+        self._catalog, self._entries = catalog, entries
+        self._summary = lru_cache(maxsize=500)(catalog.summary)
+        self._ids = lru_cache(maxsize=None)(catalog.ids)
+        self.standings = {s.category: s for s in by_category(catalog, entries)}
+
+    def narrow(self, text: str, status: Status | None, prefer: str | None) -> None:
+        """Show what matches, with the cursor on `prefer` if that is among it."""
+        narrowed = text.split() or status
+        self.matches = matching(self._catalog, self._entries, text, status) if narrowed else None
+        self._folded_matches: set[str] = set()
+        if prefer and not narrowed and (case := self._summary(prefer)):
+            self._opened[case.category] = True
+        self._group()
+        rows = (
+            start + 1 + ids.index(prefer)
+            for start, (_, ids) in zip(self._starts, self._groups, strict=False)
+            if prefer in ids
+        )
+        self.reset(self._starts[-1], next(rows, 1 if self._groups and self._groups[0][1] else 0))
+
+    @property
+    def category(self) -> str | None:
+        return self._locate(self.cursor)[0] if self.count else None
+
+    @property
+    def case(self) -> Summary | None:
+        case_id = self._locate(self.cursor)[1] if self.count else None
+        return self._summary(case_id) if case_id else None
+
+    def fold(self, opened: bool | None = None) -> None:
+        """Open or close the category at the cursor; with None, whichever it is not."""
+        if (name := self.category) is None or (opened and self._is_open(name)):
+            return
+        if opened is None:
+            opened = not self._is_open(name)
+        if self.matches is None:
+            self._opened[name] = opened
+        else:
+            (self._folded_matches.discard if opened else self._folded_matches.add)(name)
+        heading = self._starts[bisect_right(self._starts, self.cursor) - 1]
+        self._group()
+        self.reset(self._starts[-1], heading)
+        self.post_message(self.Moved())
+
+    def _is_open(self, name: str) -> bool:
+        if self.matches is not None:
+            return name not in self._folded_matches
+        return self._opened.get(name, self.standings[name].total <= _OPEN_UP_TO)
+
+    def _group(self) -> None:
+        ids = self._ids if self.matches is None else self.matches.__getitem__
+        names = [name for name in self.standings if self.matches is None or name in self.matches]
+        self._groups = [(name, ids(name) if self._is_open(name) else []) for name in names]
+        self._starts = [0, *accumulate(1 + len(ids) for _, ids in self._groups)]
+
+    def _locate(self, row: int) -> tuple[str, str | None]:
+        group = bisect_right(self._starts, row) - 1
+        name, ids = self._groups[group]
+        offset = row - self._starts[group]
+        return name, ids[offset - 1] if offset else None
+
+    def _draw_row(self, row: int, width: int) -> Text:
+        name, case_id = self._locate(row)
+        if case_id is None:
+            standing = self.standings[name]
+            left = line(("- " if self._is_open(name) else "+ ", "muted"), (name, "heading"))
+            right = line((f"{standing.solved:,}/{standing.total:,} ", "muted"))
+            return spread(left, right + progress_bar(standing.solved, standing.total, 6), width)
+        case = self._summary(case_id)
+        status = STATUS_MARKS[status_of(self._entries, case_id)]
+        left = line("  ", status, (f" {case_id:<8} ", "muted"), case.title if case else "(removed)")
+        level = case.difficulty if case else None
+        return spread(
+            left, line(("●" * level + "○" * (3 - level) if level else "", "muted")), width
+        )

@@ -1,0 +1,69 @@
+"""A solution's code, with line numbers and a gutter for marks."""
+
+from collections.abc import Mapping, Sequence
+
+from rich.text import Text
+from textual.strip import Strip
+
+from workbench.practice.solution_file import for_display, without_header
+from workbench.tui.lines import Block, Part, line, python
+from workbench.tui.widgets.pane import Pane, paint
+
+_LINE_CHARS = 2_000
+
+
+class CodePane(Pane):
+    """It leaves out the comment at the top: that is the contract, which has its own pane."""
+
+    def __init__(self, title: str = "", *, id: str | None = None) -> None:
+        super().__init__(title, id=id)
+        self._source = b""
+        self._marks: Mapping[int, Sequence[Part]] = {}
+        self._current: int | None = None
+        self._rows: list[tuple[int, bool, Text]] = []
+        self._gutter = 0
+
+    def show(self, source: bytes) -> None:
+        if source != self._source:
+            self._source = source
+            self._wrap()
+
+    def mark(self, marks: Mapping[int, Sequence[Part]], current: int | None = None) -> None:
+        """Two cells of marks for some lines, and a line to highlight and bring into view."""
+        if (marks, current) != (self._marks, self._current):
+            self._marks, self._current = marks, current
+            self._follow()
+            self.refresh()
+
+    def on_resize(self) -> None:
+        self._wrap()
+
+    def on_show(self) -> None:
+        self._wrap()
+
+    def render_line(self, y: int) -> Strip:
+        if (row := y + self.scroll_offset.y) >= len(self._rows):
+            return paint(self, Text(), self.columns)
+        number, first, text = self._rows[row]
+        lead = line((f"{number if first else '':>{self._gutter}}", "muted"))
+        lead += line(*self._marks.get(number, ())) if first else Text()
+        lead.truncate(self._gutter + 3, pad=True)
+        return paint(self, lead + text, self.columns, "cursor" if number == self._current else "")
+
+    def _wrap(self) -> None:
+        if not (self.columns and self.display):
+            return
+        skipped, code = without_header(for_display(self._source))
+        lines = python(code)
+        self._gutter = len(str(skipped + len(lines)))
+        room = self.columns - self._gutter - 3
+        self._rows = []
+        for number, text in enumerate(lines, start=skipped + 1):
+            rows = [text] if len(text) <= room // 2 else Block(text[:_LINE_CHARS]).wrap(room)
+            self._rows += [(number, not i, row) for i, row in enumerate(rows)]
+        self._set_height(len(self._rows))
+        self._follow()
+
+    def _follow(self) -> None:
+        for row in [i for i, entry in enumerate(self._rows) if entry[0] == self._current][:1]:
+            self.bring_into_view(row, margin=3)

@@ -1,0 +1,129 @@
+"""Edits the solution in place, and saves at each pause in typing."""
+
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.timer import Timer
+from textual.widgets import TextArea
+from textual.widgets.text_area import Edit, EditResult
+
+from workbench.errors import WorkbenchError
+from workbench.practice.draft import Draft
+from workbench.practice.solution_file import without_header
+from workbench.practice.work import Work
+from workbench.text import visible
+
+_PAUSE_SECONDS = 0.4
+_INDENT = 4
+_ENDS_A_BLOCK = ("return", "raise", "break", "continue", "pass")
+
+
+class Editor(TextArea):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s", "save", "Save now", tooltip="It also saves at each pause in typing"),
+        Binding("ctrl+z", "undo", "Undo"),
+        Binding("ctrl+y", "redo", "Redo"),
+        Binding("enter", "newline", show=False, priority=True),
+        Binding("tab", "shift(1)", "Indent", show=False, priority=True),
+        Binding("shift+tab", "shift(-1)", "Dedent", priority=True),
+    ]
+
+    class Saved(Message):
+        pass
+
+    def __init__(self, work: Work) -> None:
+        self._work, self._draft = work, Draft(work)
+        super().__init__(self._draft.text, language="python", show_line_numbers=True)
+        self._draft.text = self.text  # mixed line endings are evened out, but only by a real edit
+        self._pause: Timer | None = None
+        self.cursor_blink = False
+        self.indent_width = _INDENT
+        self.border_title = Content(f"{work.path.name} · editing")
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._match_theme())
+        self._match_theme()
+        first = without_header(self.text.replace("\r\n", "\n"))[0]
+        self.move_cursor((first, 0))
+        self.call_after_refresh(self._scroll_to_cursor_row)
+
+    def edit(self, edit: Edit) -> EditResult:
+        """Whatever is typed or pasted stays text."""
+        edit.text = visible(edit.text.replace("\r\n", "\n").replace("\r", "\n"))
+        return super().edit(edit)
+
+    def on_text_area_changed(self) -> None:
+        if self._pause:
+            self._pause.stop()
+        self._pause = self.set_timer(_PAUSE_SECONDS, self.action_save)
+
+    def action_save(self) -> None:
+        self.save()
+
+    def save(self) -> bool:
+        """Whether the file now holds what is on the screen."""
+        changed = self.text != self._draft.text
+        try:
+            if kept := self._draft.save(self.text):
+                self._tell(f"The file had also changed on disk. That version is in {kept}")
+        except WorkbenchError as error:
+            self.border_subtitle = "NOT SAVED"
+            self._tell(str(error))
+            return False
+        self.border_subtitle = ""
+        if changed:
+            self.post_message(self.Saved())
+        return True
+
+    def follow_disk(self) -> None:
+        """Take up another editor's save, unless there is typing here that the next save keeps."""
+        if self.text != self._draft.text or not self._draft.is_outdated():
+            return
+        if kept := self._draft.set_aside():
+            self._tell(f"The file changed on disk. What you typed here is in {kept}")
+        self._draft, place = Draft(self._work), self.cursor_location
+        self.load_text(self._draft.text)
+        self._draft.text = self.text
+        self.move_cursor(place)
+
+    def action_newline(self) -> None:
+        start, end = sorted(self.selection)
+        before = self.document[start[0]][: start[1]]
+        code = before.strip()
+        indent = before[: len(before) - len(before.lstrip())]
+        if code.endswith((":", "(", "[", "{")) and not code.startswith("#"):
+            indent += "\t" if "\t" in indent else " " * _INDENT
+        elif code.partition(" ")[0] in _ENDS_A_BLOCK and not code.endswith(","):
+            indent = indent.removesuffix("\t" if "\t" in indent else " " * _INDENT)
+        self.replace("\n" + indent, start, end, maintain_selection_offset=False)
+
+    def action_shift(self, direction: int) -> None:
+        start, end = sorted(self.selection)
+        if direction > 0 and start == end:
+            self.insert(" " * (_INDENT - start[1] % _INDENT))
+            return
+        for row in range(start[0], end[0] + (end[1] > 0 or start[0] == end[0])):
+            text = self.document[row]
+            if direction > 0:
+                self.insert(" " * _INDENT, (row, 0))
+            else:
+                self.delete((row, 0), (row, min(_INDENT, len(text) - len(text.lstrip(" ")))))
+
+    def action_delete_left(self) -> None:
+        row, column = self.cursor_location
+        if self.selection.is_empty and column and not self.document[row][:column].strip(" "):
+            self.delete((row, (column - 1) // _INDENT * _INDENT), (row, column))
+        else:
+            super().action_delete_left()
+
+    def _scroll_to_cursor_row(self) -> None:
+        top = self.wrapped_document.location_to_offset(self.cursor_location).y
+        self.scroll_to(y=top, animate=False)
+
+    def _match_theme(self) -> None:
+        self.theme = "css" if self.app.current_theme.dark else "github_light"
+
+    def _tell(self, text: str) -> None:
+        self._work.workspace.warn(text)

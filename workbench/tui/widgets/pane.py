@@ -1,0 +1,164 @@
+"""Panes that draw only their visible lines, so that neither a save nor a long list is slow."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.widget import Widget
+
+from workbench.text import one_line
+from workbench.tui.lines import Block, line
+from workbench.tui.palette import VARIABLES, painter
+
+
+def paint(widget: Widget, text: Text, width: int, style: str = "") -> Strip:
+    """`text` in the theme's colours, filling `width` on the widget's background."""
+    console = painter(tuple(widget.app.theme_variables[name] for name in VARIABLES))
+    base = widget.rich_style + (console.get_style(style) if style else Style())
+    return Strip(text.render(console)).apply_style(base).adjust_cell_length(width, base)
+
+
+class Pane(ScrollView, can_focus=True, inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "move(-1)", "Up", show=False),
+        Binding("down,j", "move(1)", "Down", show=False),
+        Binding("pageup", "page(-1)", "A page up", show=False),
+        Binding("pagedown", "page(1)", "A page down", show=False),
+        Binding("home,g", "move(-1000000000)", "To the top", show=False),
+        Binding("end,G", "move(1000000000)", "To the bottom", show=False),
+    ]
+    ALLOW_SELECT = False
+
+    def __init__(self, title: str = "", *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._titles = ("", "")
+        self.set_titles(title)
+
+    @property
+    def columns(self) -> int:
+        return self.scrollable_content_region.width
+
+    def set_titles(self, title: str, subtitle: str = "") -> None:
+        if (title, subtitle) != self._titles:
+            self._titles = (title, subtitle)
+            self.border_title = Content(one_line(title))
+            self.border_subtitle = Content(one_line(subtitle))
+
+    def action_move(self, by: int) -> None:
+        self.show_from(round(self.scroll_y) + by)
+
+    def action_page(self, by: int) -> None:
+        self.action_move(by * max(self.size.height - 1, 1))
+
+    def show_from(self, top: int) -> None:
+        if top != self.scroll_y:
+            self.scroll_to(y=top, animate=False, force=True)
+
+    def bring_into_view(self, row: int, margin: int = 0) -> None:
+        margin = min(margin, max(self.size.height - 1, 0) // 2)
+        lowest = row + margin - self.size.height + 1
+        self.show_from(max(min(round(self.scroll_y), row - margin), lowest, 0))
+
+    def _set_height(self, rows: int) -> None:
+        # A new virtual size lays the screen out again, which lines that fit anyway need not.
+        self.virtual_size = Size(0, rows if rows > self.size.height else 0)
+        self.refresh()
+
+
+class TextPane(Pane):
+    """Blocks of text, wrapped to the pane's width."""
+
+    def __init__(self, title: str = "", blocks: Sequence[Block] = (), *, id: str | None = None):
+        super().__init__(title, id=id)
+        self._blocks = blocks
+        self._rows: list[Text] = []
+        self._starts: list[int] = []
+
+    def show(self, blocks: Sequence[Block], *, keep_place: bool = False) -> None:
+        self._blocks = blocks
+        self._wrap()
+        if not keep_place:
+            self.show_from(0)
+
+    def row_of(self, block: int) -> int:
+        return self._starts[min(block, len(self._starts) - 1)] if self._starts else 0
+
+    def on_resize(self) -> None:
+        self._wrap()
+
+    def render_line(self, y: int) -> Strip:
+        row = y + self.scroll_offset.y
+        return paint(self, self._rows[row] if row < len(self._rows) else Text(), self.columns)
+
+    def _wrap(self) -> None:
+        self._rows, self._starts = [], []
+        if columns := self.columns:
+            for block in self._blocks:
+                self._starts.append(len(self._rows))
+                self._rows += block.wrap(columns)
+        while self._rows and not self._rows[-1].plain:
+            self._rows.pop()
+        self._set_height(len(self._rows))
+
+
+class RowList(Pane):
+    """Any number of one-line rows with a cursor. A row is drawn when it comes into view."""
+
+    BINDINGS: ClassVar[list[BindingType]] = []
+
+    @dataclass
+    class Moved(Message):
+        """The user moved the cursor."""
+
+        def can_replace(self, message: Message) -> bool:
+            return isinstance(message, RowList.Moved)
+
+    class Chosen(Message):
+        """A row was clicked twice."""
+
+    def __init__(self, draw: Callable[[int, int], Text], title: str = "", **options: Any) -> None:
+        """`draw` gets a row's number and the width that it may fill."""
+        super().__init__(title, **options)
+        self._draw = draw
+        self.count = self.cursor = 0
+        self.empty = ""
+
+    def reset(self, count: int, cursor: int) -> None:
+        self.count, self.cursor = count, max(0, min(cursor, count - 1))
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        self._set_height(self.count)
+        if self.size.height:
+            self.bring_into_view(self.cursor, margin=1)
+
+    def action_move(self, by: int) -> None:
+        before = self.cursor
+        self.reset(self.count, self.cursor + by)
+        if self.cursor != before:
+            self.post_message(self.Moved())
+
+    def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) is None:
+            return
+        if (row := offset.y + self.scroll_offset.y) == self.cursor and self.count:
+            self.post_message(self.Chosen())
+        elif row < self.count:
+            self.action_move(row - self.cursor)
+
+    def render_line(self, y: int) -> Strip:
+        row, width = y + self.scroll_offset.y, self.columns
+        if row >= self.count:
+            return paint(self, line((f" {self.empty}", "muted")) if row == 0 else Text(), width)
+        chosen = row == self.cursor
+        text = line(("▸" if chosen else " ", "accent")) + self._draw(row, width - 1)
+        return paint(self, text, width, "cursor" if chosen else "")

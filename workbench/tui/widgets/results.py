@@ -1,0 +1,123 @@
+"""Draws the results: the verdict and advice above, and the fixtures with one's detail below."""
+
+from rich.text import Text
+
+from workbench.judge.report import Outcome, Verdict
+from workbench.judge.rows import Key, Row
+from workbench.judge.wording import headline, particulars
+from workbench.practice.results import COUNTEREXAMPLE, Change, Results
+from workbench.tui.lines import Block, labelled, line, mark, prose, spread
+from workbench.tui.widgets.pane import RowList, TextPane
+
+
+def verdict(results: Results) -> Text:
+    report = results.current
+    if results.blocked:
+        return line(("! no verdict", "warn"))
+    if report is None:
+        return line(("checking…", "muted"))
+    passing = sum(row.fixture.passed for row in results.rows if not row.fixture.arguments)
+    total = sum(not row.fixture.arguments for row in results.rows)
+    words, style = {
+        None: ("fixtures pass, probing…", "muted"),
+        Verdict.SOLVED: ("✓ solved" + (", fixtures only" if report.fixtures_only else ""), "good"),
+        Verdict.FAILING: (f"✗ {passing} of {total} pass", "bad"),
+        Verdict.INCOMPLETE: ("✗ incomplete", "warn"),
+        Verdict.ERROR: ("! does not load", "bad"),
+    }[report.verdict]
+    return line((words, style))
+
+
+def advice(results: Results, editing: bool) -> Text:
+    """What to do next."""
+    report = results.current
+    if results.blocked:
+        return line((results.blocked, "warn"))
+    if report and report.error:
+        where = f"Line {report.error.line}: " if report.error.line else ""
+        return line((f"{where}{report.error.message}", "bad"))
+    if report and report.verdict is Verdict.SOLVED:
+        keys = "esc, then n for the next case" if editing else "n next case · b debrief"
+        return line((" Solved ", "solved"), (f" {headline(report)}. ", "good"), keys)
+    if report and results.examined.wrong_turn:
+        key = "esc, then w" if editing else "w"
+        return line((f"This is the known wrong turn. Press {key} to learn why it fails.", "warn"))
+    if report and report.verdict is Verdict.INCOMPLETE:
+        return line(
+            ("The fixtures pass, but the contract also covers this counterexample.", "warn")
+        )
+    if editing:
+        return line(("Each pause in typing saves and checks.", "muted"))
+    return line(
+        ("Repair solve: press e for your editor, or i to edit here. Saves are checked.", "muted")
+    )
+
+
+class FixtureList(RowList):
+    def __init__(self, results: Results) -> None:
+        super().__init__(self._draw_row, "Fixtures")
+        self._results = results
+        self._rows: list[Row] = []
+        self._stale = False
+
+    @property
+    def row(self) -> Row | None:
+        return self._rows[self.cursor] if self._rows else None
+
+    @property
+    def key(self) -> Key | None:
+        return self.row.keys[0] if self.row else None
+
+    def update(self) -> None:
+        results = self._results
+        self._stale = results.stale and bool(results.rows)
+        self.set_titles("Fixtures · stale" if self._stale else "Fixtures")
+        cursor = self.cursor if results.rows is self._rows else results.worth_selecting(self.key)
+        self._rows = results.rows
+        self.reset(len(self._rows), cursor)
+
+    def _draw_row(self, index: int, width: int) -> Text:
+        row = self._rows[index]
+        fixture, change = row.fixture, None if self._stale else self._results.change(row)
+        own = fixture.arguments and COUNTEREXAMPLE not in row.keys
+        left = line(mark(fixture.status), " ", (fixture.input or "") if own else fixture.label)
+        right = (
+            line((f"{change} ", "bad" if change is Change.BROKE else "good")) if change else Text()
+        )
+        right += line(
+            ("yours" if own else "" if fixture.arguments else f"{row.variants:<5}", "muted")
+        )
+        text = spread(left, right, width)
+        if self._stale:
+            text.stylize("muted")
+        return text
+
+
+class Detail(TextPane):
+    def update(self, results: Results, row: Row | None) -> None:
+        report = results.current
+        if results.blocked:
+            self.set_titles("No verdict")
+            self.show(prose(results.blocked))
+        elif report and report.error:
+            self.set_titles("The file does not load")
+            parts = (
+                ("error", report.error.message),
+                ("at", report.error.traceback),
+                ("printed", report.output),
+            )
+            self.show(labelled((name, value.rstrip()) for name, value in parts if value))
+        elif row:
+            fixture = row.fixture
+            title = fixture.label if fixture.arguments else f"{fixture.label} · {row.variants}"
+            self.set_titles(title, "stale" if results.stale else "")
+            self.show(self._blocks_for(results, row))
+
+    def _blocks_for(self, results: Results, row: Row) -> list[Block]:
+        parts = particulars(row.fixture)
+        if results.loaded and results.loaded.output:
+            parts.append(("on load", results.loaded.output.rstrip()))
+        if row.fixture.status is Outcome.FAILED:  # long values must not push the reason away
+            rows = sum(len(value) // max(self.columns - 9, 1) + 1 for _, value in parts[:4])
+            parts.sort(key=lambda part: not (part[0] == "differs" and rows > self.size.height))
+        return labelled(parts, "muted" if results.stale else "")
