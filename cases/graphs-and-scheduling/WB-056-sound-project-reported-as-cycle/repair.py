@@ -1,0 +1,15 @@
+def solve(imports, entry):
+    order = []
+    seen = set()
+
+    def load(module):
+        if module in seen:
+            return module in order
+        seen.add(module)
+        for needed in imports.get(module, []):
+            if not load(needed):
+                return False
+        order.append(module)
+        return True
+
+    return order if load(entry) else "CYCLE"

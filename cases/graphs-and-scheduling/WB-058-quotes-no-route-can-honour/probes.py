@@ -1,0 +1,20 @@
+from hypothesis import strategies as st
+
+DEPOTS = "ABCDE"
+depots = st.sampled_from(DEPOTS)
+lanes = st.sampled_from(
+    [[start, end, rate] for start in DEPOTS for end in DEPOTS if start != end for rate in (0, 3, 9)]
+)
+
+
+@st.composite
+def networks(draw):
+    stops = draw(st.permutations(DEPOTS))[: draw(st.integers(1, 5))]
+    trunk = [[stops[i - 1], stops[i], draw(st.integers(0, 2))] for i in range(1, len(stops))]
+    network = draw(st.permutations(trunk + draw(st.lists(lanes, max_size=5))))
+    fees = dict(draw(st.lists(st.tuples(depots, st.integers(0, 3)), max_size=2)))
+    orders = st.sampled_from([[end, legs] for end in DEPOTS for legs in (2, 1, 3, 0, 4)])
+    return network, fees, stops[0], [[stops[-1], 2], *draw(st.lists(orders, max_size=3))]
+
+
+inputs = networks()

@@ -1,0 +1,7 @@
+check("empty rota", solve([], N, 17, 1), [[N, 17]])
+check("one long shift", solve([[0, 20]], N, 17, 1), [])
+check("lunch hour", solve([[13, 17], [N, 12]], N, 17, 1), [[12, 13]])
+check("late start, early finish", solve([[N + 2, 15]], N, 17, 1), [[N, N + 2], [15, 17]])
+check("overlap, two needed", solve([[0, N + 4], [N, 12]], 0, 12, 2), [[0, N], [N + 4, 12]])
+check("morning and afternoon", solve([[8, 9 + N], [9 + N, 17]], 8, 17, 1), [])
+check("three shifts, two needed", solve([[0, 9], [N, 8], [0, N]], 0, 9, 2), [[8, 9]])
