@@ -1,0 +1,8 @@
+check("numbered file", solve([f"in/day{N}.csv"], "in/", ".csv"), [f"day{N}"])
+check("subfolder", solve([f"in/q{N}/tax.csv"], "in/", ".csv"), [f"q{N}_tax"])
+check("other files", solve([f"old/day{N}.csv", "in/day.txt"], "in/", ".csv"), [])
+check("no name", solve(["in/.csv"], "in/", ".csv"), [])
+check("users", solve([f"in/q{N}/users.csv"], "in/", ".csv"), [f"q{N}_users"])
+check("accounts", solve([f"raw/accounts{N}.json"], "raw/", ".json"), [f"accounts{N}"])
+check("dotted name", solve([f"in/fee.{N}.csv"], "in/", ".csv"), [f"fee.{N}"])
+check("two subfolders", solve([f"in/q{N}/login/day.csv"], "in/", ".csv"), [f"q{N}_login_day"])

@@ -1,0 +1,26 @@
+from hypothesis import strategies as st
+
+# A plugin emits only topics later than its own, so that every run ends.
+TOPICS = ["save", "sync", "quit"]
+
+
+@st.composite
+def editors(draw):
+    names = ["log", "git", "tab", "lint"][: draw(st.integers(2, 4))]
+    switches = [[[action, name]] for name in names for action in ("on", "off")]
+    switches += [[["off", name], ["on", name]] for name in names]
+
+    def actions(topics, most):
+        emits = [[["emit", topic]] for topic in topics]
+        runs = draw(st.lists(st.sampled_from(switches + emits * 3), max_size=most))
+        return [action for run in runs for action in run]
+
+    plugins = {}
+    for name in names:
+        rank = draw(st.sampled_from([0, 0, 0, 1, 1, 2]))
+        plugins[name] = [TOPICS[rank], draw(st.booleans()), actions(TOPICS[rank + 1 :], 2)]
+    start = [["on", name] for name in draw(st.permutations(names))[draw(st.integers(0, 1)) :]]
+    return plugins, [*start, ["emit", "save"], *actions(["save", *TOPICS], 3)]
+
+
+inputs = editors()
