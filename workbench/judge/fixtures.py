@@ -78,6 +78,7 @@ class FixtureRun:
         self._rows: dict[int, list[Fixture]] = {}
         self._ended: set[int] = set()
         self._escapes = 0
+        self._compiled: dict[str, str] = {}
 
     def run(self, variants: Sequence[int] = VARIANTS, **options: Any) -> Report:
         """Raises CaseError if the fixture code fails without the solution having a part in it."""
@@ -101,6 +102,7 @@ class FixtureRun:
         strikes = sum(f.fatal or f.status is Outcome.TIMEOUT for f in known)
         job = fixtures_job(self._code, self._report.solution, variants, known, **options)
         job |= {"timeout": self._timeout, "strikes": strikes, "slow": slow}
+        job["compiled"] = self._compiled
         if self._escapes >= _ESCAPES:
             job["protected"] = frozenset()
         n, index, loading = variants[0], 0, True
@@ -110,6 +112,8 @@ class FixtureRun:
                 match event["event"]:
                     case "variant":
                         n, index, loading = event["n"], 0, True
+                    case "compiled":
+                        self._compiled[event["filename"]] = event["code"]
                     case "loaded":
                         loading, opened = False, [_Open([-1], OUTSIDE, [])]
                         self._loaded(event)

@@ -17,7 +17,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from workbench.errors import CaseError
-from workbench.library.names import parse
+from workbench.library.names import Scoped, parse
 
 Node = TypeVar("Node", bound=ast.AST)
 
@@ -37,21 +37,23 @@ class Guarded:
 
 @lru_cache(maxsize=16)
 def guard(checks: str, shared: frozenset[str]) -> Guarded:
-    tree = parse(checks, "checks.py")
-    rewriter = _Rewriter(shared)
+    tree = parse(checks, "checks.py", scopes=False)
+    rewriter = _Rewriter(shared, _checks_in(tree))
     try:
         tree = rewriter.visit(tree)
         with warnings.catch_warnings(action="ignore"):
             code = compile(tree, FILENAME, "exec", dont_inherit=True)
-    except (RecursionError, SyntaxError) as error:
+    except SyntaxError as error:
+        raise CaseError(f"checks.py, line {error.lineno}: {error.msg}") from error
+    except RecursionError as error:
         raise CaseError(f"checks.py is nested too deeply to be guarded: {error}") from error
     return Guarded(marshal.dumps(code), frozenset(rewriter.protected))
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, shared: frozenset[str]) -> None:
+    def __init__(self, shared: frozenset[str], checks: set[ast.AST]) -> None:
         self.protected: set[int] = set()
-        self._shared = shared
+        self._shared, self._checks = shared, checks
         self._in_class = False
 
     def visit(self, node: ast.AST) -> Any:
@@ -77,15 +79,23 @@ class _Rewriter(ast.NodeTransformer):
             return _placed(ast.BoolOp(ast.Or(), [_method("sync"), node]), node)
         return node
 
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        node.left, *node.comparators = (
+            _placed(_method("itself", side), side) if getattr(side, "id", "") == "solve" else side
+            for side in (node.left, *node.comparators)
+        )
+        return node
+
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
-        if not (isinstance(node.value, ast.Call) and _is_check(node.value)):
+        if not (isinstance(node.value, ast.Call) and node.value in self._checks):
             return self.generic_visit(node)
         opening, call = self._split(node.value)
         context = ast.withitem(ast.Call(ast.Name("__guard__", ast.Load()), opening, []))
         return _placed(ast.With([context], [ast.Expr(call)]), node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        if not _is_check(node) or not self._movable(node):
+        if node not in self._checks or not self._movable(node):
             return self.generic_visit(node)
         opening, call = self._split(node)
         return _placed(_method("inline", *opening, _lambda(call)), node)
@@ -105,7 +115,8 @@ class _Rewriter(ast.NodeTransformer):
             call.args[0] = _placed(_method("label", call.args[0]), call)
             return [text, expect], call
         known = label if isinstance(label, ast.Constant) else text
-        return [text, expect], ast.Tuple([_method("label", known), call], ast.Load())
+        both = ast.Tuple([_method("label", known), call], ast.Load())
+        return [text, expect], ast.Subscript(both, ast.Constant(1), ast.Load())
 
     def _movable(self, node: ast.AST, *unwanted: str) -> bool:
         return not self._in_class and not any(
@@ -115,8 +126,15 @@ class _Rewriter(ast.NodeTransformer):
         )
 
 
-def _is_check(call: ast.Call) -> bool:
-    return isinstance(call.func, ast.Name) and call.func.id == "check"
+def _checks_in(tree: ast.Module) -> set[ast.AST]:
+    """The calls of the global `check`, and not of a local that has its name."""
+    return {
+        node
+        for node, scope in Scoped(tree).nodes
+        if type(node) is ast.Call
+        and getattr(node.func, "id", "") == "check"
+        and scope.reads_global("check")
+    }
 
 
 def _must_come_first(node: ast.stmt) -> bool:

@@ -115,8 +115,11 @@ class Sandbox:
                 cause = first.get("message", "it ended before its job")
                 raise WorkbenchError(f"Cannot start a child process: {cause}")
             channel.settimeout(patience)
+            busy = False
             for event in events:
                 self.raise_if_interrupted()
+                if busy != (busy := event["event"] == "busy"):  # with work that is not timed
+                    channel.settimeout(_STARTUP_SECONDS if busy else patience)
                 yield event
         finally:
             with self._lock:

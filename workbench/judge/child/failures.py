@@ -24,7 +24,7 @@ def describe(error: BaseException, filename: str, limit: float | None) -> dict[s
     if isinstance(error, SyntaxError) and error.filename == filename and not places:
         quoted = (error.text or "").strip()[:200]
         return {
-            "message": f"{type(error).__name__}: {_syntax(error)}",
+            "message": f"{type(error).__name__}: {error.msg}",
             "line": error.lineno or None,
             "traceback": f"line {error.lineno}\n  {quoted}" if quoted else "",
         }
@@ -33,13 +33,6 @@ def describe(error: BaseException, filename: str, limit: float | None) -> dict[s
         "line": places[-1][0] if places else None,
         "traceback": _format(places, filename),
     }
-
-
-def _syntax(error: SyntaxError) -> str:
-    undecodable = (
-        "can't decode" in error.msg or "encoding" in error.msg or "UTF-8 code" in error.msg
-    )
-    return f"{error.msg}. Save the file as UTF-8" if undecodable else error.msg
 
 
 def _message(error: BaseException, limit: float | None) -> str:
@@ -52,8 +45,6 @@ def _message(error: BaseException, limit: float | None) -> str:
         return f"SystemExit: the code called exit({show(error.code, 80)}) instead of returning"
     if isinstance(error, MemoryError):
         return f"MemoryError: a solution may use {limits.MEMORY_BYTES // 2**30} GiB"
-    if isinstance(error, UnicodeDecodeError) and not error.__traceback__:
-        return "The file is not UTF-8 text. Save it as UTF-8"
     try:
         text = str(error)
     except BaseException:

@@ -8,41 +8,25 @@ import contextvars
 import marshal
 import os
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from threading import get_ident
 from types import FrameType, ModuleType
 from typing import Any, TypeVar
 
 from workbench.judge import limits
 from workbench.judge.child.calls import SHOWN, Call, LooseCalls
 from workbench.judge.child.clock import Timeout
-from workbench.judge.child.difference import difference
 from workbench.judge.child.observers import LOADING, Observer
+from workbench.judge.child.results import NOTHING, Observations, Running, Skip, label_text
 from workbench.judge.child.runtime import Runtime, Unloadable
-from workbench.judge.child.sharing import SharedNames, Solve
+from workbench.judge.child.sharing import SharedNames, Solve, lend_missing
 from workbench.judge.child.streams import Breakpoint
-from workbench.judge.child.values import cut, show, show_call
+from workbench.judge.child.values import show_call
 
 T = TypeVar("T")
 
-_NOTHING: Any = object()
 _OURS = os.path.dirname(__file__)
-
-
-class _Skip(BaseException):
-    """Leaves a fixture that is not to run."""
-
-
-@dataclass
-class _Fixture:
-    span: int
-    label: str
-    expect: Callable[[], Any] | None = None
-    calls: list[str] = field(default_factory=list)
-    actual: Any = _NOTHING
-    expected: Any = _NOTHING
-    passed: bool = False
-    skipping: bool = False
+_OUTSIDE = "fixture code"
 
 
 def run_variants(runtime: Runtime, observer: Observer) -> None:
@@ -66,11 +50,13 @@ class Variant:
         self._observer, self._n, self._slow = observer, n, slow
         self._skip, self._swallow = self._job["replay"].get(n, ((), ()))
         self._spans = self._rows = 0
-        self._open: list[_Fixture] = []
+        self._open: list[Running] = []
         self._loose = LooseCalls()
-        self._in_solve = self._called = False
+        self._in_solve = self._called = self._failed = False
         self._let_through: tuple[BaseException, int, dict[str, Any]] | None = None
-        self._observations: list[dict[str, Any]] = []
+        self._observations = Observations(self._observe)
+        self._thread = get_ident()
+        self._exit: SystemExit | None = None
 
     def run(self) -> bool:
         """Whether the next variant may follow in this process."""
@@ -85,40 +71,41 @@ class Variant:
             self._clock.start()
             exec(marshal.loads(self._job["checks"]), scope)
             self._clock.stop()
-        except _Skip:
+        except Skip:
             self._clock.stop()
         except BaseException as error:
             self._clock.stop()
             if self._let_through and self._let_through[0] is error:
                 runtime.emit("escaped", index=self._let_through[1], row=self._let_through[2])
                 return False
-            self._loose.recent[:-1] = []
-            row = self._row(_Fixture(-1, "fixture code"), error, isinstance(error, Timeout))
-            involved = self._called or self._job["shared"] or row["error"]["line"]
-            self._send(row | {"blameless": not involved})
+            if not self._is_closing(error):
+                row = self._outside(error)
+                involved = self._called or self._job["shared"] or row["error"]["line"]
+                self._send(row | {"blameless": not involved})
         runtime.emit("ended")
         return True
+
+    def _is_closing(self, error: BaseException) -> bool:
+        """Whether this is a published program's own exit, with a code that its results explain."""
+        if not isinstance(error, SystemExit) or error is self._exit or not self._rows:
+            return False
+        explained = not error.code or self._failed
+        return explained and not self._runtime.failure(error)["line"]
 
     def _load(self) -> dict[str, Any]:
         self._observer.enter(LOADING)
         solution = vars(self._runtime.load_solution(self._n))
         self._observer.leave(LOADING)
-        # A repair may drop a helper or a constant that the fixtures use. They get the starter's.
-        if missing := self._job["starter_names"] - solution.keys():
-            starter = vars(
-                self._runtime.load(self._job["starter"], "<starter>", "starter", self._n)
-            )
-            solution.update({name: starter[name] for name in missing & starter.keys()})
+        lend_missing(self._runtime, solution, self._n)
         main = sys.modules["__main__"] = ModuleType("__main__")
         scope = vars(main)
-        self.sync = SharedNames(self._job["shared"], scope, solution).sync
         scope.update(N=self._n, solve=Solve(solution, self._solve), check=self.check)
-        scope.update(observations=self._observations, __guard__=self)
-        self.sync()
+        scope.update(observations=self._observations, __guard__=self, __file__="checks.py")
+        self.sync = SharedNames(self._job["shared"], scope, solution).sync
         return scope
 
     def __call__(self, text: str, expect: Callable[[], Any] | None) -> "Variant":
-        self._open.append(_Fixture(self._next_span(), text, expect))
+        self._open.append(Running(self._next_span(), text, expect))
         return self
 
     def __enter__(self) -> None:
@@ -128,41 +115,63 @@ class Variant:
     def label(self, label: T) -> T:
         """Called with the label, before the rest of the check is evaluated."""
         fixture = self._open[-1]
-        fixture.label = _text(label)
+        fixture.label = label_text(label)
         self._runtime.emit("open", span=fixture.span, label=fixture.label)
         fixture.skipping = fixture.label in self._slow or self.strikes >= limits.STRIKES
         # Where `solve` is the only way in, the skip waits for its call, and so learns the input.
         if fixture.span in self._skip or (fixture.skipping and self._job["shared"]):
-            raise _Skip
+            raise Skip
         return label
 
-    def inline(self, text: str, expect: Callable[[], Any] | None, check: Callable[[], Any]) -> None:
+    def inline(self, text: str, expect: Callable[[], Any] | None, check: Callable[[], Any]) -> Any:
         """Guards a check that is part of a larger expression."""
         with self(text, expect):
-            check()
+            return check()
+
+    @staticmethod
+    def itself(value: object) -> object:
+        """The solution's own `solve` for its stand-in, where identity is compared."""
+        return value.__wrapped__ if isinstance(value, Solve) else value
 
     def check(self, label: Any, actual: Any, expected: Any) -> None:
         if not self._open:  # called under another name, so nothing guarded its arguments
             self.inline("", None, lambda: self.check(self.label(label), actual, expected))
             return
+        if self._open[-1].passed is None:  # to be shown even if comparing them fails
+            self._open[-1].actual, self._open[-1].expected = actual, expected
+        entry = {"check": label, "actual": actual, "expected": expected}
+        self._observations.append(entry | {"passed": actual == expected})
+
+    def _observe(self, entry: Mapping[str, Any]) -> None:
+        if not self._open:
+            with self("", None):
+                self.label(entry["check"])
+                self._observe(entry)
+            return
         fixture = self._open[-1]
         if fixture.skipping:
-            raise _Skip
-        fixture.label, fixture.actual, fixture.expected = _text(label), actual, expected
-        fixture.passed = bool(actual == expected)
-        entry = {"check": label, "actual": actual, "expected": expected, "passed": fixture.passed}
-        self._observations.append(entry)
+            fixture.actual = NOTHING
+            raise Skip
+        if fixture.passed is not None:  # one call gave several results
+            with self._clock:
+                self._send(self._row(fixture, None, False))
+                self._runtime.emit("open", span=fixture.span, label=fixture.label)
+        fixture.label = label_text(entry["check"])
+        fixture.actual, fixture.expected = entry["actual"], entry["expected"]
+        fixture.passed = bool(entry["passed"])
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
         late = self._clock.stop()
         fixture = self._open[-1]
         self._observer.leave(fixture.span)
         self._runtime.heartbeat()
-        theirs = error is not None and not (late or isinstance(error, _Skip | Timeout | Breakpoint))
+        theirs = error is not None and not (late or isinstance(error, Skip | Timeout | Breakpoint))
         if error and theirs and fixture.span not in self._swallow and self._may_be_caught():
             # If nothing catches it after all, the app replays the variant and we swallow it.
             self._let_through = (error, self._rows, self._row(fixture, error, late))
             self._runtime.emit("closed")
+        elif fixture.passed is None and error is None and not (late or fixture.skipping):
+            self._runtime.emit("closed")  # a `check` of the program's own recorded nothing
         else:
             theirs = False
             self._ask_expected(fixture)
@@ -177,7 +186,8 @@ class Variant:
         self._called = True
         self.sync()
         try:
-            if self._in_solve:  # through a callback of the fixture code
+            # Through a callback or a thread of the fixture code, it is part of the work under way.
+            if self._in_solve or get_ident() != self._thread:
                 return solve(*args, **kwargs)
             if not self._open:
                 return self._solve_loose(solve, args, kwargs)
@@ -187,14 +197,17 @@ class Variant:
             elif len(fixture.calls) == SHOWN:
                 fixture.calls.append("…")
             if fixture.skipping:
-                raise _Skip
+                raise Skip
             return solve(*args, **kwargs)
+        except SystemExit as error:
+            self._exit = error
+            raise
         finally:
             self.sync()
 
     def _solve_loose(self, solve: Callable[..., T], args: tuple[Any, ...], kwargs: Any) -> T:
         if self.strikes >= limits.STRIKES:
-            raise _Skip
+            raise Skip
         span = self._next_span()
         if span > limits.FIXTURES_PER_VARIANT:  # no new time for each call of an endless loop
             return solve(*args, **kwargs)
@@ -203,16 +216,23 @@ class Variant:
         self._observer.enter(span)
         self._clock.start()
         self._in_solve = True
+        stop: BaseException | None = None
         try:
             result = solve(*args, **kwargs)
+        except (Timeout, Breakpoint) as error:
+            stop = error
         finally:
             self._in_solve = False
             late = self._clock.stop()
             self._observer.leave(span)
             call.output = self._runtime.output.take()
+            self._runtime.heartbeat()
             self._clock.start()
-        if late:
-            raise Timeout
+            # Reported here, or a bare `except` in the fixture code could make a pass of a hang.
+            if stop or late:
+                with self._clock:
+                    self._send(self._outside(stop or Timeout()))
+                raise Skip
         self._loose.end(call, result)
         return result
 
@@ -238,9 +258,9 @@ class Variant:
             frame = frame.f_back
         return False
 
-    def _ask_expected(self, fixture: _Fixture) -> None:
+    def _ask_expected(self, fixture: Running) -> None:
         """A check that ended early never reached its expected value."""
-        if fixture.expected is _NOTHING and fixture.expect:
+        if fixture.expected is NOTHING and fixture.expect:
             self._clock.start()
             try:
                 fixture.expected = fixture.expect()
@@ -249,45 +269,24 @@ class Variant:
             finally:
                 self._clock.stop()
 
-    def _row(self, fixture: _Fixture, error: BaseException | None, late: bool) -> dict[str, Any]:
-        status, failure = "passed" if fixture.passed else "failed", None
-        if isinstance(error, _Skip):
-            status = "skipped"
-        elif late or isinstance(error, Timeout):
-            status = "timeout"
-            failure = self._runtime.failure(error if isinstance(error, Timeout) else Timeout())
-        elif error is not None:
-            status, failure = "error", self._runtime.failure(error)
+    def _row(self, fixture: Running, error: BaseException | None, late: bool) -> dict[str, Any]:
         loose = []
         if fixture.calls:
             self._loose.pass_over()
         else:
             loose = self._loose.behind(fixture.actual)
-        spans = [*(call.span for call in loose), fixture.span]
-        printed = "".join(call.output for call in loose) + self._runtime.output.take()
-        return {
-            "label": fixture.label,
-            "status": status,
-            "input": "\n".join(fixture.calls or [call.text for call in loose]) or None,
-            "expected": None if fixture.expected is _NOTHING else show(fixture.expected),
-            "actual": None if fixture.actual is _NOTHING else show(fixture.actual),
-            "difference": difference(fixture.actual, fixture.expected)
-            if status == "failed"
-            else None,
-            "error": failure,
-            "output": cut(printed, limits.TEXT_CHARS + 20),
-            "spans": spans,
-            **self._observer.seen(spans),
-        }
+        row = fixture.row(self._runtime, loose, error, late)
+        return row | self._observer.seen(row["spans"])
+
+    def _outside(self, error: BaseException) -> dict[str, Any]:
+        self._loose.recent[:-1] = []
+        return self._row(Running(-1, _OUTSIDE), error, isinstance(error, Timeout))
 
     def _send(self, row: dict[str, Any]) -> None:
         if row["status"] == "timeout":
             self.strikes += 1
             self.timed_out.add(row["label"])
         self._rows += 1
+        self._failed |= row["status"] != "passed"
         self._runtime.emit("row", **row)
         self._observer.judged(row)
-
-
-def _text(label: object) -> str:
-    return cut(label, 500) if isinstance(label, str) else show(label, 500)

@@ -1,7 +1,9 @@
 """What every job needs in a worker: its channel, its clock, and loading a program."""
 
+import binascii
 import json
 import linecache
+import marshal
 import os
 import site
 import sys
@@ -17,6 +19,7 @@ from workbench.judge.child.streams import Output, refuse_breakpoint
 _encode = json.JSONEncoder().encode
 _RECURSION = sys.getrecursionlimit() + 20  # the judge's own frames cost the solution nothing
 _HEARTBEAT = 0.1
+_LARGE = 16 * 2**10  # a source of a megabyte can take seconds to compile
 
 
 class Unloadable(Exception):
@@ -63,9 +66,11 @@ class Runtime:
         module = sys.modules[name] = ModuleType(name)
         vars(module).update(N=n, __file__=filename)
         self.clock.install()
-        self.clock.start()
         try:
-            exec(self._compile(source, filename), vars(module))
+            code = self._compile(source, filename)
+            self.heartbeat()
+            self.clock.start()
+            exec(code, vars(module))
             if self.clock.stop():
                 raise Timeout
         except BaseException as error:
@@ -92,8 +97,26 @@ class Runtime:
         if filename not in self._compiled:
             if b"\0" in source:
                 raise SyntaxError("the file holds NUL bytes, as UTF-16 does. Save it as UTF-8")
-            self._compiled[filename] = compile(source, filename, "exec", dont_inherit=True)
+            try:
+                text = decode_source(source)
+            except (SyntaxError, UnicodeError, LookupError):
+                raise SyntaxError("the file is not UTF-8 text. Save it as UTF-8") from None
             # Tracebacks and pdb quote the text that runs, not whatever is on disk by then.
-            lines = [line + "\n" for line in decode_source(source).split("\n")]
+            lines = [line + "\n" for line in text.split("\n")]
             linecache.cache[filename] = (len(source), None, lines, filename)
+            self._compiled[filename] = self._code_of(source, filename)
         return self._compiled[filename]
+
+    def _code_of(self, source: bytes, filename: str) -> CodeType:
+        """A large source is compiled once a run: the app hands the result to the next worker."""
+        if len(source) < _LARGE:
+            return compile(source, filename, "exec", dont_inherit=True)
+        self.emit("busy")
+        if packed := self.job.get("compiled", {}).get(filename):
+            code: CodeType = marshal.loads(binascii.a2b_base64(packed))
+            self.emit("alive")
+        else:
+            code = compile(source, filename, "exec", dont_inherit=True)
+            packed = binascii.b2a_base64(marshal.dumps(code)).decode()
+            self.emit("compiled", filename=filename, code=packed if len(packed) < 2**23 else "")
+        return code

@@ -55,6 +55,7 @@ def generate(runtime: Runtime) -> None:
 
 def shrink(runtime: Runtime) -> None:
     """Send every disagreement on the way down, so that the app can stop at any moment."""
+    choosy_until = monotonic() + limits.SHRINK_SECONDS / 2
 
     def visit(arguments: Any) -> None:
         nonlocal choosy_until
@@ -69,7 +70,6 @@ def shrink(runtime: Runtime) -> None:
             choosy_until = 0.0
             raise _Disagrees
 
-    choosy_until = monotonic() + limits.SHRINK_SECONDS / 2
     untouched = contextvars.Context()
     try:
         repair = untouched.run(probing.load_repair, runtime)
