@@ -23,7 +23,7 @@ HELP = Binding("question_mark", "app.help", "Help", key_display="?", tooltip="Li
 QUIT = Binding("q", "app.quit", "Quit")
 
 
-class Page(Screen[T]):
+class Page(Screen[T], inherit_bindings=False):
     """A screen that fills the terminal. Its classes `-wide` and `-short` choose the layout."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

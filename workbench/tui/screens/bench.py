@@ -37,7 +37,8 @@ class Bench(LiveBench):
         Binding(
             "delete", "forget", "Remove", key_display="del", tooltip="Remove this input of yours"
         ),
-        Binding("c", "turn", "Code", tooltip="Show the code or the contract"),
+        Binding("c", "show('code')", "Code", tooltip="Show the code in the contract's place"),
+        Binding("c", "show('contract')", "Contract", tooltip="Show the contract again"),
         Binding("h", "hints", "Hint", tooltip="Get help, one step at a time"),
         Binding("t", "trace", "Trace", tooltip="Step forwards and backwards through this fixture"),
         Binding("l", "lines", "Lines", tooltip="Mark the lines that the fixtures run"),
@@ -59,13 +60,14 @@ class Bench(LiveBench):
         if self.editor or action == "stop_editing":
             return bool(self.editor) and action == "stop_editing"
         row, results = self.fixtures.row, self.results
+        turns = not (self.has_class("-wide") or self.has_class("-short"))
         inspectable = bool(row and not results.stale)
         return {
             "next_case": self.solved,
             "debrief": self.solved or self.debriefed,
             "wrong_turn": results.examined.wrong_turn,
             "forget": bool(row and row.fixture.arguments and COUNTEREXAMPLE not in row.keys),
-            "turn": not self.has_class("-wide"),
+            "show": turns and parameters != ("code" if self.has_class("-code") else "contract",),
             "trace": inspectable,
             "debug": inspectable,
             "trial": inspectable,
@@ -78,9 +80,11 @@ class Bench(LiveBench):
     async def action_next_case(self) -> None:
         await self.run_action("app.next_case")
 
-    def action_turn(self) -> None:
-        self.toggle_class("-code")
+    def action_show(self, pane: str) -> None:
+        self.minimize()
+        self.set_class(pane == "code", "-code")
         self.set_focus(self.fixtures)
+        self.refresh_bindings()
 
     def action_lines(self) -> None:
         self.showing_lines = not self.showing_lines

@@ -99,6 +99,7 @@ class Browser(Page[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         case = self._tree.case
         return {
+            "search": self.focused is not self._search,
             "clear": bool(self._search.display or self._status),
             "remove": bool(case and case.origin is Origin.IMPORTED),
             "problems": bool(self.workbench.workspace.catalog.problems),
@@ -148,6 +149,8 @@ class Browser(Page[None]):
 
     def on_input_submitted(self) -> None:
         self.set_focus(self._tree)
+        if sum(map(len, (self._tree.matches or {}).values())) == 1:
+            self.action_open()
 
     def on_row_list_moved(self) -> None:
         self._show_preview()

@@ -28,7 +28,7 @@ class _Steps(Dialog[None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
             yield self._pane
-            yield KeyBar()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.draw()

@@ -51,7 +51,8 @@ class Import(Dialog[None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
-            yield from (self._field, self._pane, KeyBar())
+            yield from (self._field, self._pane)
+        yield KeyBar()
 
     def action_import(self) -> None:
         if (typed := self._field.value.strip()) and not self._importing:

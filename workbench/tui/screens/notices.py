@@ -11,12 +11,12 @@ from textual.widgets import Static
 
 from workbench.text import visible
 from workbench.tui.lines import Block, line, prose, section
-from workbench.tui.screens.base import Dialog
+from workbench.tui.screens.base import Dialog, Page
 from workbench.tui.widgets.bars import KeyBar
 from workbench.tui.widgets.pane import TextPane
 
 _INTRODUCTION = (
-    "Pick a case, read its contract, and repair `solve` in its file. Every save is checked. "
+    "Pick a case, read its contract, and repair solve in its file. Every save is checked. "
     "When the fixtures pass, probes try 1,000 more inputs before it counts as solved."
 )
 _MARKS = (
@@ -33,7 +33,7 @@ class Notice(Dialog[None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
             yield self._pane
-            yield KeyBar()
+        yield KeyBar()
 
 
 class Help(Notice):
@@ -43,7 +43,11 @@ class Help(Notice):
 
     def __init__(self, beneath: Screen[Any]) -> None:
         keys: dict[str, list[Binding]] = {}
-        active = sorted(beneath.active_bindings.values(), key=lambda a: a.node is not beneath)
+        everywhere = {binding.action for binding in Binding.make_bindings(Page.BINDINGS)}
+        active = sorted(
+            beneath.active_bindings.values(),
+            key=lambda a: a.node is not beneath or a.binding.action in everywhere,
+        )
         for _, binding, enabled, _ in active:
             if enabled and binding.description and not binding.system:
                 keys.setdefault(binding.action, []).append(binding)

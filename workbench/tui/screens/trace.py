@@ -21,14 +21,23 @@ from workbench.tui.widgets.code import CodePane
 from workbench.tui.widgets.pane import TextPane
 
 _PRINTED_LINES = 50
+_FAR = 10**9
+
+
+def _stepping(key: str, others: str, by: int, name: str, tooltip: str) -> list[Binding]:
+    """These come before the panes' own keys, which leaves them the page keys to scroll with."""
+    return [
+        Binding(keys, f"step({by})", name, show=keys == key, priority=True, tooltip=tooltip)
+        for keys in (key, others)
+    ]
 
 
 class TraceScreen(Page[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,down,j", "step(1)", "Step", priority=True, tooltip="One step forwards"),
-        Binding("left,up,k", "step(-1)", "Back", priority=True, tooltip="One step backwards"),
-        Binding("g,home", "step(-1000000000)", "Start", priority=True, tooltip="To the start"),
-        Binding("G,end", "step(1000000000)", "End", priority=True, tooltip="To the end"),
+        *_stepping("left", "up,k", -1, "Back", "One step backwards"),
+        *_stepping("right", "down,j", 1, "Step", "One step forwards"),
+        *_stepping("g", "home", -_FAR, "Start", "To the start"),
+        *_stepping("G", "end", _FAR, "End", "To the end"),
         Binding("v", "visit(1)", "Next visit", tooltip="To the next visit of this line"),
         Binding("V", "visit(-1)", "To the previous visit of this line", show=False),
         Binding("escape", "dismiss", "Bench", tooltip="Back to the bench"),

@@ -44,7 +44,7 @@ class Trial(Dialog[None]):
         with Vertical(classes="box"):
             yield Horizontal(Label("solve("), self._field, Label(")"), id="call")
             yield self._pane
-            yield KeyBar()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.action_run()
