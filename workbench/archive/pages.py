@@ -62,7 +62,7 @@ def read_page(text: str) -> Found:
     title, _, top = top[header.end() :].lstrip().partition("\n")
     top, failure = _split(top, _FAILURE)
     top, root_cause = _split(top, _ROOT_CAUSE)
-    failure, _, failed_approach = failure.partition("Unsuccessful approach:")
+    failure, _, failed_approach = _prose(failure).partition("Unsuccessful approach:")
     programs, ending = _split(programs, _SCOPE)
     first, second = _split(programs, _ATTEMPT)
 
@@ -101,7 +101,11 @@ def _split(text: str, line: re.Pattern[str]) -> tuple[str, str]:
 
 
 def _prose(text: str) -> str:
-    return "\n".join(line.rstrip() for line in text.split("\n") if line.strip()).strip()
+    return "\n".join(_filled_lines(text.replace("\xa0", " "))).strip()
+
+
+def _filled_lines(text: str) -> list[str]:
+    return [line.rstrip() for line in text.split("\n") if line.strip()]
 
 
 def _program(section: str, name: str, warnings: list[str]) -> tuple[str, str]:
@@ -133,6 +137,6 @@ def _as_published(program: str) -> Iterator[str]:
 
 def _results(table: str) -> str:
     """Only a table that has kept its cell separators can be read."""
-    rows = [_RESULT.fullmatch(line) for line in _prose(table).split("\n")[1:]]
+    rows = [_RESULT.fullmatch(line) for line in _filled_lines(table)[1:]]
     results = [(row[1], row[2], row[3], row[4] == "Passed") for row in rows if row]
     return json.dumps(results) if results and len(results) == len(rows) else ""

@@ -104,7 +104,7 @@ def _read_record(record: _Fields) -> Found:
     case_id, abstract = checked_id(record.required("id")), record.text("abstract")
     programs, provenance = record.part("implementations"), record.part("provenance")
     runs = record.part("verification")
-    first_variant = record.table.get("variant", 1) == 1  # the results that `Recorded` stands for
+    first_variant = record.table.get("variant") in (1, "1", None)  # `Recorded` is for N = 1
     scope = map(record.text, ("limitations", "method", "variant_policy"))
     case = Published(
         case_id,

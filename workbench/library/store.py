@@ -5,11 +5,12 @@ import re
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from workbench.library.case import Case, Code, Origin, Recorded, Summary
-from workbench.library.store_format import SELECT_CASE, Published, open_store, read_error
+from workbench.library.store_format import DAMAGE, SELECT_CASE, Published, open_store, read_error
 from workbench.library.store_search import Search
 
 _MAX_PARAMETERS = 900  # older builds of SQLite take 999
@@ -37,24 +38,28 @@ class Store:
 
     def counts(self) -> dict[str, int]:
         """How many cases each category holds."""
-        return dict(self._rows("SELECT category, count(*) FROM cases GROUP BY category"))
+        query = "SELECT category, sum(size) FROM listing GROUP BY category"
+        with self._reading():
+            return {str(category): int(size) for category, size in self._rows(query)}
 
     def ids(self, category: str) -> list[str]:
         """A category's ids, in numeric order."""
-        return self._ids("SELECT id FROM listing WHERE category = ? ORDER BY place, id", category)
+        query = "SELECT ids FROM listing WHERE category = ? ORDER BY block"
+        with self._reading():
+            return "\n".join(self._ids(query, category)).split()
 
     def search(self, words: Sequence[str]) -> dict[str, list[str]]:
-        """By category, the ids whose id, title, category or contract hold every casefolded word."""
-        query = "SELECT id, words FROM listing WHERE category = ? ORDER BY place, id"
-        with self._lock:
+        """By category, the ids whose id, title, category or contract hold every casefolded word.
+
+        The first search loads the words. One for no words does that ahead of need.
+        """
+        query = "SELECT category, ids, words FROM listing ORDER BY category, block"
+        with self._reading():
             if self._search is None:
-                if not (categories := self.counts()):
+                if not (db := self._connection()):
                     return {}
-                self._search = Search({name: self._rows(query, name) for name in categories})
-            try:
-                return self._search.find(words)
-            except TypeError as error:  # damage can change a value's type
-                raise read_error(self.path, error) from error
+                self._search = Search(db.execute(query))
+            return self._search.find(words)
 
     def categories_of(self, ids: Iterable[str]) -> dict[str, str]:
         """The category of each of `ids` that the store holds."""
@@ -72,10 +77,8 @@ class Store:
 
     def case(self, case_id: str) -> Case | None:
         rows = self._rows(f"{SELECT_CASE} WHERE id = ?", case_id)
-        try:
+        with self._reading():
             return _as_case(Published(*rows[0][1:])) if rows else None
-        except (ValueError, TypeError, AttributeError) as error:
-            raise read_error(self.path, error) from error
 
     def related(self, case_id: str, limit: int) -> list[str]:
         """Other cases of the same family or evaluation group."""
@@ -110,14 +113,24 @@ class Store:
         return [row[0] for row in self._rows(query, *values)]
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        with self._lock:
-            self._db = self._db or open_store(self.path)
+        with self._reading():
+            db = self._connection()
             try:
-                return self._db.execute(query, values).fetchall() if self._db else []
+                return db.execute(query, values).fetchall() if db else []
             except UnicodeEncodeError:
                 return []  # a lone surrogate, which no stored text holds
-            except (sqlite3.Error, UnicodeDecodeError) as error:
-                raise read_error(self.path, error) from error
+
+    def _connection(self) -> sqlite3.Connection | None:
+        self._db = self._db or open_store(self.path)
+        return self._db
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        except DAMAGE as error:
+            raise read_error(self.path, error) from error
 
 
 def _as_case(published: Published) -> Case:

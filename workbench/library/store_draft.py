@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from workbench.errors import WorkbenchError
 from workbench.files import write_error
 from workbench.library.store_format import (
+    DAMAGE,
     SCHEMA,
     SELECT_CASE,
     Published,
@@ -27,9 +28,10 @@ from workbench.library.store_format import (
 
 MAX_WAIT_SECONDS = 60
 
+_BLOCK = 200
 _IN_CASES = Published._fields.index("contract")
 _FIND = f"{SELECT_CASE} WHERE id = ?"
-_ADD_CASE = f"INSERT INTO cases VALUES (?{', ?' * _IN_CASES})"
+_ADD_CASE = f"INSERT INTO cases VALUES (?{', ?' * _IN_CASES}, ?, ?)"
 _ADD_TEXTS = f"INSERT INTO texts VALUES (?{', ?' * (len(Published._fields) - _IN_CASES)})"
 _REFUSED_WRITES = (
     sqlite3.SQLITE_FULL,
@@ -64,6 +66,8 @@ class Draft:
         self._cleanup = ExitStack()
         self._db: sqlite3.Connection | None = None
         self._locked = self._copied = False
+        self._stale: set[str] = set()
+        """The categories whose listing is out of date."""
         self._last_old_key = 0
         self._offered = bytearray()
         """A flag for each key up to `_last_old_key`. Later keys are this draft's own."""
@@ -82,7 +86,7 @@ class Draft:
             if row := self._db and self._db.execute(_FIND, (case.id,)).fetchone():
                 return self._meet(row[0], Published(*row[1:]), case)
             self._insert(None, case)
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, *DAMAGE) as error:
             raise self._error(error) from error
         return Outcome.ADDED
 
@@ -108,6 +112,8 @@ class Draft:
         if not (self._copied and self._db):
             return
         with self._explained():
+            for category in sorted(self._stale):
+                _list_again(self._db, category)
             self._db.commit()
             self._db.close()
             if self._target.exists():
@@ -137,17 +143,19 @@ class Draft:
 
     def _insert(self, key: int | None, case: Published) -> None:
         db = self._writable()
-        key = db.execute(_ADD_CASE, (key, *case[:_IN_CASES])).lastrowid
-        db.execute(_ADD_TEXTS, (key, *case[_IN_CASES:]))
+        letters, _, digits = case.id.partition("-")
+        place = f"{letters}-{digits.zfill(16)}{len(digits):02}"
         public = fold(f"{case.id} {case.title} {case.category} {case.contract}")
         words = " ".join(dict.fromkeys(public.split()))
-        db.execute("INSERT INTO listing VALUES (?, ?, ?, ?)", (*_listed_at(case), words))
+        key = db.execute(_ADD_CASE, (key, *case[:_IN_CASES], place, words)).lastrowid
+        db.execute(_ADD_TEXTS, (key, *case[_IN_CASES:]))
+        self._stale.add(case.category)
 
     def _delete(self, key: int, case: Published) -> None:
         db = self._writable()
         db.execute("DELETE FROM cases WHERE key = ?", (key,))
         db.execute("DELETE FROM texts WHERE key = ?", (key,))
-        db.execute("DELETE FROM listing WHERE (category, place, id) = (?, ?, ?)", _listed_at(case))
+        self._stale.add(case.category)
 
     def _lock(self) -> None:
         if self._locked:
@@ -197,10 +205,10 @@ class Draft:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, *DAMAGE) as error:
             raise self._error(error) from error
 
-    def _error(self, error: OSError | sqlite3.Error) -> WorkbenchError:
+    def _error(self, error: Exception) -> WorkbenchError:
         if isinstance(error, OSError):
             return write_error(self._path, error)
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in _REFUSED_WRITES:
@@ -208,9 +216,13 @@ class Draft:
         return read_error(self._path, error)
 
 
-def _listed_at(case: Published) -> tuple[str, str, str]:
-    letters, _, digits = case.id.partition("-")
-    return case.category, f"{letters}-{digits.zfill(16)}", case.id
+def _list_again(db: sqlite3.Connection, category: str) -> None:
+    db.execute("DELETE FROM listing WHERE category = ?", (category,))
+    cases = db.execute("SELECT id, words FROM cases WHERE category = ? ORDER BY place", (category,))
+    for block, some in enumerate(iter(lambda: cases.fetchmany(_BLOCK), [])):
+        ids, words = ("\n".join(column) for column in zip(*some, strict=True))
+        values = (category, block, len(some), ids, words)
+        db.execute("INSERT INTO listing VALUES (?, ?, ?, ?, ?)", values)
 
 
 def _flush(path: Path) -> None:

@@ -13,16 +13,18 @@ from workbench.errors import WorkbenchError
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"FMWB")
 
-# Three tables, so that neither listing nor searching has to read past a program.
+# `texts` is apart so that a lookup never reads past a program. `listing` is made from `cases`:
+# each row has a block of a category, one case to a line, which loads far faster than its rows.
 SCHEMA = f"""
 PRAGMA page_size = 16384;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE cases (
     key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, form INTEGER NOT NULL, title TEXT NOT NULL,
-    category TEXT NOT NULL, family TEXT NOT NULL, evaluation_group TEXT NOT NULL
+    category TEXT NOT NULL, family TEXT NOT NULL, evaluation_group TEXT NOT NULL,
+    place TEXT NOT NULL, words TEXT NOT NULL
 );
-CREATE INDEX by_category ON cases (category);
+CREATE INDEX by_category ON cases (category, place);
 CREATE INDEX by_family ON cases (family) WHERE family != '';
 CREATE INDEX by_evaluation_group ON cases (evaluation_group) WHERE evaluation_group != '';
 CREATE TABLE texts (
@@ -32,9 +34,13 @@ CREATE TABLE texts (
     attempt_results TEXT NOT NULL, broken TEXT NOT NULL, attempt TEXT NOT NULL
 );
 CREATE TABLE listing (
-    category TEXT, place TEXT, id TEXT, words TEXT NOT NULL, PRIMARY KEY (category, place, id)
-) WITHOUT ROWID;
+    category TEXT NOT NULL, block INTEGER NOT NULL, size INTEGER NOT NULL, ids TEXT NOT NULL,
+    words TEXT NOT NULL, PRIMARY KEY (category, block)
+);
 """
+
+DAMAGE = (sqlite3.Error, ValueError, TypeError, AttributeError)
+"""What reading a damaged file raises. SQLite has no checksums, so any value may come back."""
 
 
 class Form(IntEnum):
@@ -107,7 +113,7 @@ def _check_format(path: Path, db: sqlite3.Connection) -> None:
     try:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         (application,) = db.execute("PRAGMA application_id").fetchone()
-    except sqlite3.Error as error:
+    except DAMAGE as error:
         raise read_error(path, error) from error
     if application != APPLICATION_ID or version < 1:
         raise WorkbenchError(f"{path} is not a store of imported cases. Move it away.")
