@@ -67,7 +67,7 @@ def _read(stream: Stream, expected: bool) -> Iterator[Entry]:
         raise Unreadable(_CUT_SHORT) if stream.cut_short else NotACase("is empty")
     head = text.lstrip()[:_HEAD]
     for pattern, advice in _OTHER_FORMS.items():
-        if re.match(pattern, head):
+        if re.match(pattern, text):
             raise Unreadable(advice)
     if is_page(head):
         text += stream.read(limits.RECORD_BYTES)

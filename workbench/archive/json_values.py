@@ -15,6 +15,7 @@ _DECODE = json.JSONDecoder().raw_decode
 _BETWEEN = re.compile(r"[\s,\ufeff]*+")  # joined files bring their byte-order marks
 _ARRAY_OF_OBJECTS = re.compile(r"\[\s*+\{")
 _FIRST_KEY = re.compile(r'\{\s*+"(\w{1,40})" ?:')
+_OUTER_BRACE = r"\{(?<![:\[]\{)(?<!: \{)"
 _ON_ITS_OWN_LINE = re.compile(r"[{\[][^\S\n]*+\n")
 _MAX_INDENT = 32
 _LOOKAHEAD = 256
@@ -121,7 +122,7 @@ class JsonValues:
             next_line += rf"[ \t]{{0,{indent}}}(?=[{{\[])"
         own = _FIRST_KEY.match(self._text, self._at)
         keys = "|".join(map(re.escape, {"case_id", self._first_key, own[1] if own else "case_id"}))
-        resume = re.compile(rf'{next_line}|\{{\s{{0,{_MAX_INDENT}}}"(?:{keys})" ?:')
+        resume = re.compile(rf'{next_line}|{_OUTER_BRACE}\s{{0,{_MAX_INDENT}}}"(?:{keys})" ?:')
         self._at += 1
         while not (match := resume.search(self._text, self._at)):
             self._at = max(self._at, len(self._text) - _LOOKAHEAD)

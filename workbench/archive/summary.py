@@ -23,15 +23,22 @@ class Problem:
 
 @dataclass
 class Problems:
-    """All are counted, and the first `MAX_NAMED` are kept."""
+    """All are counted, and `MAX_NAMED` are kept."""
 
     total: int = 0
-    named: list[Problem] = field(default_factory=list)
+    _of_files: list[Problem] = field(default_factory=list)
+    _of_rows: list[Problem] = field(default_factory=list)
+
+    @property
+    def named(self) -> list[Problem]:
+        """Whole files come first, so that no number of bad rows hides one that was given up."""
+        return [*self._of_files, *self._of_rows][:MAX_NAMED]
 
     def add(self, problem: Problem) -> None:
         self.total += 1
-        if len(self.named) < MAX_NAMED:
-            self.named.append(problem)
+        kept = self._of_rows if problem.line else self._of_files
+        if len(kept) < MAX_NAMED:
+            kept.append(problem)
 
     def lines(self, prefix: str, limit: int) -> list[str]:
         lines = [f"{prefix} {problem}" for problem in self.named[:limit]]
