@@ -11,9 +11,10 @@ def reads(draw):
     counts = draw(st.lists(st.sampled_from(COUNTS), min_size=size, max_size=size, unique=True))
     if draw(st.booleans()):
         counts.sort(key=sum)
+    labels = draw(st.sampled_from(["pqrstu", "pqrstu", "rpuqts"]))
     clocks = {
         name: {writer: count for writer, count in zip("abc", row, strict=True) if count}
-        for name, row in zip("pqrstu", counts, strict=False)
+        for name, row in zip(labels, counts, strict=False)
     }
     names = list(clocks)
     cut = draw(st.integers(0, size))

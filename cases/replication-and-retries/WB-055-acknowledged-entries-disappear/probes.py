@@ -1,15 +1,24 @@
+from itertools import cycle
+
 from hypothesis import strategies as st
 
 
 @st.composite
 def histories(draw):
-    """Each leader keeps all that was committed before it, and perhaps more."""
-    commands = iter("abcdefghi")
-    log, committed, sent = [], 0, []
-    for term in range(1, draw(st.sampled_from([1, 2, 2, 3])) + 1):
-        log = log[: draw(st.integers(committed, len(log)))]
+    """Each leader starts from part of an earlier one's log, with all that was committed."""
+    commands = cycle(draw(st.sampled_from(["abcdefghijkl", "abcdefghijkl", "ab", "a"])))
+    log, committed, sent, earlier = [], 0, [], []
+    for term in range(1, draw(st.sampled_from([1, 2, 2, 3, 3, 4])) + 1):
+        starts = [
+            old[:length]
+            for old in earlier
+            if old[:committed] == log[:committed]
+            for length in range(committed, len(old) + 1)
+        ]
+        log = draw(st.sampled_from(starts or [[]]))
         inherited = len(log)
-        log += [(term, next(commands)) for _ in range(draw(st.sampled_from([2, 1, 3, 0])))]
+        log = log + [(term, next(commands)) for _ in range(draw(st.sampled_from([2, 1, 3, 0])))]
+        earlier.append(log)
         known = committed
         committed = draw(st.sampled_from([known, known, *range(inherited + 1, len(log) + 1)]))
         spans = [(prev, end) for end in range(len(log) + 1) for prev in range(end + 1)]
