@@ -13,4 +13,7 @@ beyond = st.sampled_from(["", "", "5", "5", "50", "4", "49", "51", "9", "01"])
 decimals = st.builds(".{}{}".format, cents, beyond) | st.sampled_from(["", ".0", ".1", ".5", ".7"])
 cells = st.builds(cell, dollars, decimals, st.sampled_from(["{}"] * 5 + ["({})"] * 3 + [""]))
 
-inputs = st.tuples(st.lists(cells, max_size=4))
+# At this size a float's error outgrows the small nudge that rescues everyday halves.
+large = st.sampled_from(["600,000,000.295", "(600,000,000.295)"])
+
+inputs = st.tuples(st.lists(cells, max_size=4) | st.lists(large, min_size=1, max_size=1))

@@ -30,7 +30,7 @@ def orders(draw):
     # A minimum close to the order's value is met at first and missed after a return.
     value = sum(price * (units - offer * (units // 3)) for price, units, offer in items.values())
     minimum = draw(st.sampled_from([value, value // 500 * 500, value + 1, 1000]))
-    percent = draw(st.sampled_from([None, None, 10, 15, 25, 50, 100]))
+    percent = draw(st.sampled_from([None, None, 10, 15, 25, 35, 50, 70, 100]))
     parcels = st.sampled_from([p for p in PARCELS if p.keys() <= items.keys()] + [{"hat": 1}])
     returns = draw(st.lists(parcels.map(dict), min_size=1, max_size=5))
     return items, [minimum, percent] if percent else None, returns

@@ -13,4 +13,13 @@ clocks = st.sampled_from(
     [f"{hour:02}:{minute:02}" for hour in range(24) for minute in (0, 15, 30, 45, 59)]
 )
 
-inputs = st.tuples(clocks, offsets, offsets)
+# Places more than 24 hours apart can be two dates apart.
+west = st.sampled_from(["-12:00", "-11:00", "-10:30"])
+east = st.sampled_from(["+14:00", "+13:45", "+13:00"])
+night = st.sampled_from(["23:00", "23:30", "23:59", "00:00", "00:30", "00:59"])
+
+inputs = (
+    st.tuples(clocks, offsets, offsets)
+    | st.tuples(night, west, east)
+    | st.tuples(night, east, west)
+)

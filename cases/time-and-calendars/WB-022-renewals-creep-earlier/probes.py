@@ -22,4 +22,9 @@ def subscriptions(draw):
     return day_in(start, draw(days)), plan, first, last
 
 
-inputs = subscriptions()
+# 2000 is a leap year and 2100 is not.
+centuries = st.sampled_from(
+    [(f"{year}-01-31", "monthly", f"{year}-02-01", f"{year}-03-31") for year in (2000, 2100)]
+)
+
+inputs = subscriptions() | centuries

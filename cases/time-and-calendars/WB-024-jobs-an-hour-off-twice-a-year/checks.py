@@ -1,7 +1,10 @@
-berlin_spring = [["2024-03-31 01:00", 120]]
 new_york_spring = [["2024-03-10 07:00", -240]]
 new_york_autumn = [["2024-11-03 06:00", -300]]
 sydney_autumn = [["2024-04-06 16:00", 600]]
+
+
+def berlin_spring():
+    return [["2024-03-31 01:00", 120]]
 
 
 def sync(clock, days="daily"):
@@ -26,7 +29,7 @@ check(
 )
 check(
     "Berlin, two noons",
-    solve(60, berlin_spring, sync(f"12:0{N}"), "2024-03-30 00:00", "2024-04-01 00:00"),
+    solve(60, berlin_spring(), sync(f"12:0{N}"), "2024-03-30 00:00", "2024-04-01 00:00"),
     [[f"2024-03-30 11:0{N}", "sync"], [f"2024-03-31 10:0{N}", "sync"]],
 )
 check(
@@ -41,7 +44,7 @@ check(
 )
 check(
     "skipped time",
-    solve(60, berlin_spring, sync(f"02:{N}0"), "2024-03-31 00:00", "2024-03-31 12:00"),
+    solve(60, berlin_spring(), sync(f"02:{N}0"), "2024-03-31 00:00", "2024-03-31 12:00"),
     [[f"2024-03-31 01:{N}0", "sync"]],
 )
 check(

@@ -27,8 +27,14 @@ def plans(draw, clocks, distances, periods):
         for name in ["sync", "mail"][: draw(st.integers(1, 2))]
     ]
     start, end = draw(st.sampled_from(periods))
-    count = draw(st.sampled_from([1, 1, 2, 2, 2, 0]))
-    return offset, changes[:count], jobs, after(moment, start), after(moment, end)
+    changes = changes[: draw(st.sampled_from([1, 1, 2, 2, 2, 0]))]
+    if draw(st.sampled_from([False, False, False, True])):
+        changes = [
+            [after(moment, -300 * 1440), offset + shift],
+            [after(moment, -150 * 1440), offset],
+            *changes,
+        ]
+    return offset, changes, jobs, after(moment, start), after(moment, end)
 
 
 any_hour = plans([120, 180, 0, 60, 1380], NEAR, LONG * 2 + FROM_CHANGE + TO_CHANGE)
