@@ -17,4 +17,13 @@ def networks(draw):
     return network, fees, stops[0], [[stops[-1], 2], *draw(st.lists(orders, max_size=3))]
 
 
-inputs = networks()
+@st.composite
+def long_hauls(draw):
+    """One line of depots, with an order that has about enough legs to reach its end."""
+    stops = "ABCDEFGH"[: draw(st.integers(5, 8))]
+    line = [[stops[i - 1], stops[i], draw(st.integers(1, 2))] for i in range(1, len(stops))]
+    order = [stops[-1], len(line) + draw(st.integers(-1, 2))]
+    return draw(st.permutations(line)), {"B": draw(st.integers(0, 1))}, "A", [order]
+
+
+inputs = st.sampled_from([networks()] * 5 + [long_hauls()]).flatmap(lambda kind: kind)

@@ -10,6 +10,8 @@ def projects(draw):
     for target in ["lib", "cli", "app"][: draw(st.sampled_from([2, 3, 3]))]:
         reads = st.lists(st.sampled_from([*rules, *sources]), min_size=1, max_size=3)
         rules[target] = [draw(st.sampled_from(["concat", "minify"])), draw(reads)]
+    if draw(st.integers(0, 9)) == 9:
+        rules["lib"][1] = []
     builds = [["build", target] for target in rules]
     changes = [["edit", name, text] for name in sources for text in TEXTS]
     changes += [["delete", target] for target in rules]

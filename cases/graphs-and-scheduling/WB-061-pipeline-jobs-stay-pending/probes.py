@@ -34,4 +34,14 @@ def releases(draw):
     return jobs
 
 
-inputs = st.tuples(pipelines() | releases(), st.integers(1, 3))
+@st.composite
+def busy_queues(draw):
+    """More jobs than workers, with names that contain one another."""
+    first = draw(st.permutations(["test", "tests", "retest"]))
+    jobs = {name: {"time": draw(st.sampled_from([1, 1, 2]))} for name in first}
+    for name in ["docs", "pack", "upload"][: draw(st.integers(1, 3))]:
+        jobs[name] = {"time": 1, "needs": [draw(st.sampled_from([*first, "test*"]))]}
+    return jobs
+
+
+inputs = st.tuples(pipelines() | releases() | busy_queues(), st.integers(1, 3))

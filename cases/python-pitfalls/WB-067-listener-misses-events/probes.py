@@ -1,11 +1,11 @@
 from hypothesis import strategies as st
 
-# A plugin emits only topics later than its own, so that every run ends.
 TOPICS = ["save", "sync", "quit"]
 
 
 @st.composite
 def editors(draw):
+    """Plugins emit only topics later than their own, so that every run ends."""
     names = ["log", "git", "tab", "lint"][: draw(st.integers(2, 4))]
     switches = [[[action, name]] for name in names for action in ("on", "off")]
     switches += [[["off", name], ["on", name]] for name in names]
@@ -23,4 +23,16 @@ def editors(draw):
     return plugins, [*start, ["emit", "save"], *actions(["save", *TOPICS], 3)]
 
 
-inputs = editors()
+@st.composite
+def relays(draw):
+    """Nobody subscribes again, so a one-time plugin can emit any topic and the run still ends."""
+    emits = st.lists(st.sampled_from([["emit", topic] for topic in TOPICS]), min_size=1, max_size=2)
+    plugins = {}
+    for name, topic in zip(["log", "git", "tab", "lint"], ["save", *TOPICS], strict=True):
+        once = draw(st.booleans())
+        plugins[name] = [topic, once, draw(emits) if once else []]
+    start = [["on", name] for name in draw(st.permutations(list(plugins)))]
+    return plugins, [*start, ["emit", "save"]]
+
+
+inputs = st.sampled_from([editors()] * 3 + [relays()]).flatmap(lambda kind: kind)
