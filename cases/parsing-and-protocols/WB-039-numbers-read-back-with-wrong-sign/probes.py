@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 edges = st.sampled_from(
     [
         sign * 2**bits + step
-        for bits in (6, 7, 13, 14, 20, 21, 31, 63, 69)
+        for bits in (6, 7, 13, 14, 20, 21, 31, 63, 69, 139)
         for sign in (1, -1)
         for step in (-1, 0, 1)
     ]

@@ -2,6 +2,9 @@ from hypothesis import strategies as st
 
 TYPES = ["text/html", "text/csv", "image/png", "image/gif"]
 WEIGHTS = ["", "", ";q=0", ";q=0.0", ";q=0.001", ";q=0.5", " ; q=0.50", ";Q=0.9", ";q=1"]
+WEIGHTS += [";q=0.002", ";q=0.999"]
+# Each of these begins like another type or family.
+SIMILAR = ["text/csv-schema", "image/gif2", "textile/plain"]
 
 ranges = st.dictionaries(
     st.sampled_from(["*/*", "text/*", "Image/*", *TYPES]),
@@ -15,7 +18,7 @@ headers = st.builds(
     st.sampled_from([", ", ",", " , "]),
 )
 offers = st.lists(
-    st.sampled_from([*TYPES, "text/CSV", "font/woff"]), max_size=4, unique_by=str.lower
+    st.sampled_from([*TYPES, "text/CSV", "font/woff", *SIMILAR]), max_size=4, unique_by=str.lower
 )
 
 inputs = st.tuples(headers, offers)

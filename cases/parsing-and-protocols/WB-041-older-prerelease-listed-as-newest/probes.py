@@ -1,8 +1,12 @@
 from hypothesis import strategies as st
 
-cores = st.sampled_from(["1.0.0"] * 8 + ["1.0.1", "1.9.0", "1.10.0", "2.0.0"])
+NUMBERS = ["0", "2", "9", "10", "1700000000"]
+
+cores = st.sampled_from(
+    ["1.0.0"] * 16 + ["1.0.2", "1.0.10", "1.9.0", "1.10.0", "1.2024.0", "2.0.0", "10.0.0"]
+)
 identifiers = st.sampled_from(
-    ["0", "2", "9", "10", "rc", "RC", "rc9", "rc10", "rc-1", "beta", "1a2f", "9c", "-1"]
+    [*NUMBERS, "rc", "RC", "rc9", "rc10", "rc-1", "beta", "1a2f", "9c", "-1"]
 )
 prereleases = st.builds(
     lambda stage, rest: "-" + ".".join([*stage, *rest]),
@@ -12,7 +16,7 @@ prereleases = st.builds(
 versions = st.builds(
     "{}{}{}".format,
     cores,
-    prereleases | st.sampled_from(["", "-rc", "-rc.9", "-rc.10"]),
+    prereleases | st.sampled_from(["", "-rc", "-rc.9", "-rc.10", "-999999999", "-1700000000"]),
     st.sampled_from(["", "", "", "+5", "+linux-2"]),
 )
 

@@ -6,19 +6,22 @@ STEPS = [0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 8, -1, 127, 128]
 actions = st.sampled_from([*STEPS, "timeout", "timeout", "timeout", "missing", "missing"])
 # Packets that overtake the first one, so that several are often held at once.
 early = st.lists(st.integers(1, 5), max_size=3, unique=True)
+# Two long jumps bring the window back to where it began, so numbers are used again.
+laps = st.sampled_from([[], [], [], [0, 127, "timeout", 255, "timeout"]])
 
 
-def stream(first, window, actions):
+def stream(first, window, lap, actions):
     events = [
         [action] if isinstance(action, str) else ["packet", (first + action) % 256]
-        for action in actions
+        for action in lap + actions
     ]
-    return first, window, events
+    return first, 128 if lap else window, events
 
 
 inputs = st.builds(
     stream,
     st.sampled_from([254, 253, 252, 255, 254, 126, 125, 124, 126, 0, 7]),
     st.sampled_from([8, 6, 5, 4, 16, 3, 2, 1, 128]),
+    laps,
     st.builds(add, early, st.lists(actions, max_size=6)),
 )

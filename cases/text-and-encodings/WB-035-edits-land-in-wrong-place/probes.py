@@ -1,7 +1,13 @@
 from hypothesis import strategies as st
 
 pieces = st.sampled_from(["a", "bc", " ", "é", "日", "😀", "🎉", "𝑥", "\n", "\n", "\f", "！"])
-texts = st.lists(pieces, max_size=9).map("".join)
+rare = st.sampled_from(["e\u0301", "\r", "\uffff", "\U00010000"])
+texts = st.builds(
+    lambda left, middle, right: "".join(left + middle + right),
+    st.lists(pieces, max_size=3),
+    st.lists(rare, max_size=1),
+    st.lists(pieces, max_size=6),
+)
 positions = st.sampled_from(
     [[line, column] for line in (0, 0, 0, 1, 1, 2, 3) for column in range(8)]
 )

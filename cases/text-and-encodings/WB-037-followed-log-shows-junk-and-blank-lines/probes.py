@@ -4,6 +4,7 @@ pieces = st.sampled_from(
     [
         "ok",
         "a",
+        " ",
         "\r\n",
         "\r\n",
         "\r\n",
@@ -17,6 +18,8 @@ pieces = st.sampled_from(
         "\f",
         "\u2028",
         "\ufeff",
+        "\ufffd",
+        "\0",
     ]
 )
 formats = st.sampled_from(
