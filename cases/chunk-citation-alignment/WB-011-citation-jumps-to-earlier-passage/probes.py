@@ -1,6 +1,6 @@
 from hypothesis import strategies as st
 
-words = st.sampled_from(["no ", "no ", "no ", "not ", "a ", "a  ", "fee ", "fee   "])
+words = st.sampled_from(["no ", "no ", "no ", "not ", "a ", "a  ", "fee. ", "fee   "])
 texts = st.builds(
     lambda margin, parts, trim: margin + trim("".join(parts)),
     st.sampled_from(["", "", " "]),

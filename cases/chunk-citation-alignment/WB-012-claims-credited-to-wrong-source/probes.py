@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 claims = st.builds(
     "{}[{}]".format,
     st.sampled_from([" Hot", " dry", " in 2 days", " ", ""]),
-    st.sampled_from([1, 1, 2, 2, 3, 3, 4, 5, 0, 10, 11]),
+    st.sampled_from([1, 1, 2, 2, 3, 3, 4, 5, 0, 10, 11, 100]),
 )
 answers = st.builds(
     lambda parts, stop: "".join(parts).lstrip() + stop,
@@ -17,4 +17,9 @@ sources = (
     | st.lists(pages, min_size=10, max_size=11)
 )
 
-inputs = st.tuples(answers, sources)
+surveys = st.permutations(range(1, 12)).map(
+    lambda order: ("Hot" + "".join(f"[{number}]" for number in order), list("abcdefghijk"))
+)
+usual = st.tuples(answers, sources)
+
+inputs = st.sampled_from([usual] * 19 + [surveys]).flatmap(lambda chosen: chosen)

@@ -10,8 +10,10 @@ WORDS = [
     ("re-\nfund", "re"),
     ("re-[3]\nfund", "fund"),
     ("co-op", "co-op"),
+    ("(a)", "(a)"),
+    ("pre- \nor", "pre- or"),
 ]
-GAPS = [" ", " ", "  ", "\n", " \n  ", "[1] ", " [12] ", "-\n", ""]
+GAPS = [" ", " ", "  ", "\n", " \n  ", "[1] ", " [12] ", "-\n", "", "-\n ", " -\n"]
 pieces = st.tuples(st.sampled_from(WORDS), st.sampled_from(GAPS))
 strays = st.sampled_from(["tax", "a", "fee", "", " ", "[1]", " is\n", "re-\nfund", "tax[2]  is"])
 

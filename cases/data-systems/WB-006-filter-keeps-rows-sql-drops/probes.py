@@ -1,6 +1,6 @@
 from hypothesis import strategies as st
 
-values = st.sampled_from([0, 1, 2, 3, None])
+values = st.sampled_from([0, 1, -2, 1000, None])
 
 
 @st.composite

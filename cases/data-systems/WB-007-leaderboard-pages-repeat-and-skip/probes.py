@@ -1,6 +1,6 @@
 from hypothesis import strategies as st
 
-ids = st.integers(0, 8)
+ids = st.sampled_from([0, 1, 2, 3, 4, 9, 10, 21, 5000])
 scores = st.integers(-1, 3)
 
 

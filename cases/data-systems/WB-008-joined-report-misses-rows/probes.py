@@ -1,11 +1,11 @@
 from hypothesis import strategies as st
 
-keys = st.sampled_from([0, 1, 2, 3, 10, None])
+keys = st.sampled_from([0, 1, 2, -1, 10, None])
 
 
 @st.composite
 def tables(draw):
-    ids = draw(st.lists(st.integers(1, 9), max_size=6, unique=True))
+    ids = draw(st.lists(st.integers(0, 12), max_size=6, unique=True))
     return [[row_id, draw(keys)] for row_id in ids]
 
 

@@ -31,4 +31,18 @@ def history(steps, finish):
 
 schedules = st.lists(steps, max_size=6) | st.lists(steps, min_size=7, max_size=14)
 
-inputs = st.tuples(st.builds(history, schedules, st.booleans()))
+
+def long_reader(updates, position):
+    """R stays open while other transactions commit one after another."""
+    operations = []
+    for key, value in updates:
+        operations += [["begin", "A"], ["put", "A", key, value], ["commit", "A"]]
+    operations.insert(3 * position, ["begin", "R"])
+    return [*operations, ["get", "R", "x"], ["get", "R", "y"], ["commit", "R"]]
+
+
+updates = st.lists(st.sampled_from(list(product("xxy", range(3)))), min_size=2, max_size=6)
+mixed = st.builds(history, schedules, st.booleans())
+reports = st.builds(long_reader, updates, st.integers(0, 2))
+
+inputs = st.tuples(st.sampled_from([mixed] * 7 + [reports]).flatmap(lambda chosen: chosen))

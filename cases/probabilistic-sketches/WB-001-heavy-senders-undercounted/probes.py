@@ -7,6 +7,6 @@ def streams(depth, width):
     return st.tuples(st.just(depth), st.just(width), st.lists(event, max_size=7))
 
 
-sizes = [(2, 2), (2, 3), (3, 2), (3, 3), (1, 2), (2, 1)]
+sizes = [(2, 2), (2, 3), (3, 2), (3, 3), (4, 2), (1, 2), (2, 1)]
 
 inputs = st.one_of([streams(depth, width) for depth, width in sizes])
