@@ -63,7 +63,7 @@ def test_an_imported_case_can_be_solved_and_the_work_outlives_it(tmp_path, works
     solution = save(workspace.solution_path("FA-001"), "def solve(x):\n    return abs(x)\n")
     report = run_json("check", "FA-001")
     assert (report["verdict"], report["fixtures_only"]) == ("solved", True)
-    work = {path: path.read_bytes() for path in (solution, workspace.progress.path)}
+    work = {path: path.read_bytes() for path in (solution, workspace.folder / "progress.toml")}
 
     assert run_json("import", save(tmp_path / "record", record(1)))["replaced"] == 1
     assert run("remove", "fa-001").stdout.startswith("1 imported case removed.")
