@@ -1,6 +1,7 @@
 """Wires the screens together."""
 
 import asyncio
+import os
 import signal
 from collections.abc import Iterable
 from dataclasses import replace
@@ -70,8 +71,11 @@ class WorkbenchApp(App[None]):
         for warning in self._early:
             self.warn(warning)
         self.theme_changed_signal.subscribe(self, lambda _: self._remember_theme())
-        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, self.exit)
+        loop = asyncio.get_running_loop()
+        loop.add_signal_handler(signal.SIGTERM, self.exit)
+        loop.add_signal_handler(signal.SIGINT, self.exit)
+        if not self.is_headless:
+            signal.signal(signal.SIGHUP, lambda *_: self._hang_up())
         if self._first_case:
             self.open_case(self._first_case)
 
@@ -164,6 +168,14 @@ class WorkbenchApp(App[None]):
     async def action_quit(self) -> None:
         leave_editor = getattr(self.screen, "leave_editor", None)
         leave_editor(self.exit) if leave_editor else self.exit()
+
+    def _hang_up(self) -> None:
+        """The loop and Textual's own exit can both wait for ever on a terminal that has gone."""
+        for screen in self.screen_stack:
+            if editor := getattr(screen, "editor", None):
+                editor.save()
+        self.runner.close()
+        os._exit(0)
 
     async def _close_screens(self) -> None:
         while len(self.screen_stack) > 1:

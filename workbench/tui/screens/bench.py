@@ -29,14 +29,14 @@ _SECOND_TERMINAL = (
 
 class Bench(LiveBench):
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(
+            "delete", "forget", "Remove", key_display="del", tooltip="Remove this input of yours"
+        ),
         Binding("n", "next_case", "Next", tooltip="Open the suggested case"),
         Binding("b", "debrief", "Debrief", tooltip="Compare your repair with ours"),
         Binding("w", "wrong_turn", "Why", tooltip="Explain why this known wrong turn fails"),
         Binding("e", "editor", "Editor", tooltip="Open the file in $VISUAL or $EDITOR"),
         Binding("i", "edit", "Edit here", tooltip="Edit the file in place"),
-        Binding(
-            "delete", "forget", "Remove", key_display="del", tooltip="Remove this input of yours"
-        ),
         Binding("c", "show('code')", "Code", tooltip="Show the code in the contract's place"),
         Binding("c", "show('contract')", "Contract", tooltip="Show the contract again"),
         Binding("h", "hints", "Hint", tooltip="Get help, one step at a time"),

@@ -40,16 +40,16 @@ class Browser(Page[None]):
             tooltip="Open the case, or fold the category",
         ),
         Binding(
+            "delete", "remove", "Remove", key_display="del", tooltip="Remove this imported case"
+        ),
+        Binding("exclamation_mark", "problems", "Problems", tooltip="Show what could not be read"),
+        Binding(
             "slash", "search", "Search", tooltip="Search ids, titles, categories and contracts"
         ),
         Binding("f", "filter", "Filter", tooltip="Show all, new, started or solved cases"),
         Binding("n", "app.next_case", "Next", tooltip="Open the suggested case"),
         Binding("m", "app.map", "Map", tooltip="Show your failure map"),
         Binding("I", "app.import", "Import", tooltip="Import cases from Failure Map"),
-        Binding(
-            "delete", "remove", "Remove", key_display="del", tooltip="Remove this imported case"
-        ),
-        Binding("exclamation_mark", "problems", "Problems", tooltip="Show what could not be read"),
         Binding("left", "fold(False)", "Close the category", show=False),
         Binding("right", "fold(True)", "Open the category", show=False),
         Binding("down", "step(1)", show=False),

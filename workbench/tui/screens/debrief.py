@@ -42,11 +42,9 @@ class Debrief(Page[None]):
                 f"Root cause ({case.fault})" if case.fault else "Root cause",
                 prose(case.flowing(case.root_cause)),
             ),
-            *section(
-                "Why the tempting fix fails", prose(case.flowing(case.failed_approach)), attempt
-            ),
-            *section("Why this matters", prose(case.flowing(case.why))),
+            *section("Why the tempting fix fails", prose(case.flowing(case.failed_approach))),
             *section("Related cases", case_list(self._related)),
+            *section("The tempting fix", attempt),
         ]
         yield Bar(line(("Debrief", "heading"), f"  {case.id}  ", (case.title, "bold")), id="top")
         with Container(id="panes"):

@@ -1,5 +1,6 @@
 """The screen on which a case is worked: contract, code and live results."""
 
+import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -71,6 +72,7 @@ class LiveBench(Page[None]):
         related = app.workspace.catalog.related(case) if case.origin is Origin.IMPORTED else []
         others = lines.section("Related cases", lines.case_list(related))
         self._contract.show([*lines.contract(case), *others, *lines.background(case)])
+        self._loop = asyncio.get_running_loop()
         self.live = LiveCheck(self.work, app.runner, app.timeout, self._publish)
         self.live.start()
         self.draw()
@@ -113,7 +115,9 @@ class LiveBench(Page[None]):
         self.drawn.publish(None)
 
     def _publish(self, update: Update | BaseException) -> None:
-        self.post_message(Updated(update))
+        # Through the loop even from its own thread, or this would overtake an earlier update.
+        with suppress(RuntimeError):  # the app has ended
+            self._loop.call_soon_threadsafe(self.post_message, Updated(update))
 
     def _draw_the_rest(self) -> None:
         results = self.results

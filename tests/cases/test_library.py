@@ -1,0 +1,108 @@
+"""House rules for the bundled cases. `fm-workbench verify` proves the rest."""
+
+import ast
+import re
+import sys
+import textwrap
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from tests.commands import ROOT
+from workbench.judge.fixtures import FixtureRun
+from workbench.judge.report import Solution
+from workbench.judge.sandbox import Sandbox
+from workbench.library.catalog import Catalog
+from workbench.library.store import Store
+
+CATALOG = Catalog(Path("/nonexistent"), Store(Path("/nonexistent/imported.sqlite")))
+CASES = list(CATALOG.folders.values())
+KINDS = (ROOT / "docs/writing-cases.md").read_text().partition("### Kinds of fault")[2]
+MACHINE_BOUND = {"locale", "os", "random", "secrets", "time", "uuid", "zoneinfo"}
+
+WRECKS_ITS_ARGUMENTS = """
+def solve(*arguments, inner=solve):
+    import copy
+    result = copy.deepcopy(inner(*arguments))
+    pending = list(arguments)
+    for value in pending:
+        if isinstance(value, (list, tuple, dict)):
+            pending += value.values() if isinstance(value, dict) else value
+        if isinstance(value, (list, dict, set)):
+            value.clear()
+    return result
+"""
+
+each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
+
+
+@pytest.fixture(scope="module")
+def run():
+    with Sandbox(preload=True) as sandbox:
+        yield lambda case, text: FixtureRun(sandbox, case.code, Solution(text.encode()), 10).run()
+
+
+def test_twelve_categories_each_climb_through_six_cases():
+    assert not CATALOG.problems
+    assert len(CATALOG.counts()) == 12
+    for category, size in CATALOG.counts().items():
+        assert size >= 6
+        assert {case.difficulty for case in CASES if case.category == category} == {1, 2, 3}
+    assert Counter(case.difficulty for case in CASES)[3] >= 18
+    assert len({case.title for case in CASES}) == len(CASES)
+
+
+def test_in_a_dozen_cases_or_more_only_a_probe_exposes_the_attempt(run):
+    assert sum(run(case, case.code.attempt).verdict is None for case in CASES) >= 12
+
+
+@each_case
+def test_the_prose_keeps_the_house_rules(case):
+    assert len(case.contract.split()) <= 170
+    assert len(case.title) <= 52
+    assert len(case.hints) == 3
+    assert case.hints[0].endswith("?")
+    assert f"| `{case.fault}` |" in KINDS
+    assert ("Failure Map" in case.credit) == case.id.startswith("FA-")
+
+
+@each_case
+def test_the_worked_example_is_true_of_the_repair(case):
+    example = textwrap.dedent(re.split(r"\n\s*\n", case.contract)[-1])
+    scope = {"__name__": __name__}
+    exec(case.code.repair, scope)
+    assert "==" in example
+    assert eval(f"({example})", scope) is True
+
+
+@each_case
+def test_the_programs_are_plain_and_of_the_stated_size(case):
+    if case.difficulty == 3:
+        lines = case.code.starter.splitlines()
+        assert sum(map(bool, lines)) >= 40
+        assert len(lines) <= 100
+    for source in (case.code.starter, case.code.attempt, case.code.repair, case.code.checks):
+        assert "noqa" not in source
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                module = (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
+                assert module in sys.stdlib_module_names - MACHINE_BOUND
+    assert not case.code.shared
+
+
+@each_case
+def test_the_starter_passes_some_of_six_to_ten_fixtures_that_vary(case, run):
+    fixtures = run(case, case.code.starter).fixtures
+    variants = [[f for f in fixtures if f.variant == n] for n in range(1, 6)]
+    for variant in variants:
+        assert 6 <= len(variant) <= 10
+        assert 0 < sum(f.passed for f in variant) < len(variant)
+    assert len({tuple(f.input for f in variant) for variant in variants}) == 5
+
+
+@each_case
+def test_a_repair_may_change_its_arguments(case, run):
+    fixtures = run(case, case.code.repair + WRECKS_ITS_ARGUMENTS).fixtures
+    assert fixtures
+    assert [f.label for f in fixtures if not f.passed] == []

@@ -1,0 +1,92 @@
+import os
+import queue
+import shutil
+
+import pytest
+import watchfiles
+
+from workbench.practice.watching import Watcher
+
+
+@pytest.fixture(params=["events", "polling", "silence", "no watches left"])
+def watched(request, tmp_path, monkeypatch):
+    """The file, under a folder that watchfiles ignores by default, and what is seen of it."""
+
+    def silent(*_, stop_event, **__):
+        while not stop_event.wait(0.05):
+            yield set()
+
+    def exhausted(*_, **__):
+        raise OSError("OS file watch limit reached")
+
+    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "1" if request.param == "polling" else "false")
+    if fake := {"silence": silent, "no watches left": exhausted}.get(request.param):
+        monkeypatch.setattr(watchfiles, "watch", fake)
+    path = tmp_path / ".venv" / "user_solutions" / "fa_1.py"
+    path.parent.mkdir(parents=True)
+    path.write_bytes(b"first")
+    seen = queue.SimpleQueue()
+    watcher = Watcher(path, seen.put)
+    watcher.start()
+    assert seen.get(timeout=30) == b"first"
+    yield path, lambda: seen.get(timeout=30)
+    watcher.stop()
+
+
+def test_each_save_by_rename_is_seen(watched):
+    path, seen = watched
+    for text in (b"one", b"two", b"three"):
+        path.with_suffix(".swp").write_bytes(text)
+        path.with_suffix(".swp").replace(path)
+        assert seen() == text
+
+
+def test_the_last_of_quick_saves_is_what_stands(watched):
+    path, seen = watched
+    path.write_bytes(b"wrong")
+    path.write_bytes(b"right")
+    assert (first := seen()) == b"right" or (first, seen()) == (b"wrong", b"right")
+
+
+def test_an_edit_that_keeps_size_and_time_is_seen(watched):
+    path, seen = watched
+    before = path.stat()
+    path.write_bytes(b"fifth")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert seen() == b"fifth"
+
+
+def test_checks_resume_when_the_folder_is_made_again(watched):
+    path, seen = watched
+    shutil.rmtree(path.parent)
+    assert seen() is None
+    path.parent.mkdir()
+    for text in (b"back", b"again"):
+        path.write_bytes(text)
+        assert seen() == text
+
+
+def test_a_file_that_stays_empty_is_seen_as_empty(watched):
+    path, seen = watched
+    path.write_bytes(b"")
+    assert seen() == b""
+
+
+def test_truncate_write_chmod_is_one_save_with_no_empty_flash(tmp_path, monkeypatch):
+    path, seen = tmp_path / "fa_1.py", []
+    path.write_bytes(b"old")
+    watcher = Watcher(path, seen.append)
+    watcher.look()
+    read = watcher._read
+
+    def read_then_finish_the_save():
+        found = read()
+        path.write_bytes(b"new")
+        return found
+
+    path.write_bytes(b"")
+    monkeypatch.setattr(watcher, "_read", read_then_finish_the_save)
+    watcher.look()
+    path.chmod(0o600)
+    watcher.look()
+    assert seen == [b"old", b"new"]

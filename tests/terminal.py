@@ -1,0 +1,82 @@
+"""A real pseudo-terminal with a program on it, and the screen that the program has drawn."""
+
+import codecs
+import os
+import select
+import time
+
+import pexpect
+import psutil
+import pyte
+
+ENTER_SCREEN, LEAVE_SCREEN = b"\x1b[?1049h", b"\x1b[?1049l"
+ESCAPE = "\x1b"
+
+
+class Terminal:
+    def __init__(self, command, size=(80, 24), env=None, cwd=None):
+        self.screen = pyte.Screen(*size)
+        self.output = bytearray()
+        self._stream = pyte.Stream(self.screen)
+        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+        self._drawn = 0
+        env = {**os.environ, "TERM": "xterm-256color", "COLORTERM": "truecolor", **(env or {})}
+        for name in ("COLUMNS", "LINES"):
+            env.pop(name, None)
+        program, *arguments = map(str, command)
+        self.started = time.perf_counter()
+        self.child = pexpect.spawn(program, arguments, env=env, cwd=cwd, dimensions=size[::-1])
+        self.child.delaybeforesend = None
+        self.process = psutil.Process(self.child.pid)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.child.close(force=True)
+
+    @property
+    def text(self):
+        self._stream.feed(self._decode(bytes(self.output[self._drawn :])))
+        self._drawn = len(self.output)
+        return "\n".join(self.screen.display)
+
+    def send(self, keys):
+        self.child.send(keys)
+
+    def resize(self, columns, rows):
+        self.screen.resize(rows, columns)
+        self.child.setwinsize(rows, columns)
+
+    def read(self, seconds):
+        """Take what arrives within `seconds`. False once the program has let go of the terminal."""
+        if select.select([self.child.child_fd], [], [], max(seconds, 0))[0]:
+            try:
+                chunk = os.read(self.child.child_fd, 2**16)
+            except OSError:
+                return False
+            self.output += chunk
+            return bool(chunk)
+        return True
+
+    def wait_until(self, condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            alive = self.read(0.02)
+            if time.monotonic() > deadline or not (alive or condition()):
+                raise AssertionError(f"The screen stayed at:\n{self.text}")
+
+    def wait_for(self, words):
+        self.wait_until(lambda: words in self.text)
+
+    def wait_for_exit(self):
+        deadline = time.monotonic() + 60
+        while self.read(0.02):
+            assert time.monotonic() < deadline, f"The program is still showing:\n{self.text}"
+        return self.child.wait()
+
+    @property
+    def restored(self):
+        """Back on the normal screen, with the cursor shown."""
+        shown = self.output.rfind(b"\x1b[?25h") > self.output.rfind(b"\x1b[?25l")
+        return shown and self.output.rfind(LEAVE_SCREEN) > self.output.rfind(ENTER_SCREEN)

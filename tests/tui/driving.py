@@ -1,0 +1,77 @@
+"""Drives the app through Textual's pilot, and reads it as a person would: from the screen."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+from textual.geometry import Region
+
+from workbench.tui.app import WorkbenchApp
+
+CASE = "FA-99661"
+FITS_THE_FIXTURES = b"""\
+def solve(spans):
+    merged = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1][1] = end
+        else:
+            merged.append([start, end])
+    return merged
+"""
+
+
+class User:
+    def __init__(self, app, pilot):
+        self.app, self.pilot, self.press = app, pilot, pilot.press
+
+    @property
+    def text(self):
+        """The top screen's visible widgets, each drawn as Textual would draw it."""
+        width, height = self.app.size
+        rows = [[" "] * width for _ in range(height)]
+        for widget in self.app.screen.walk_children():
+            region = widget.region
+            if widget.is_on_screen and region and not widget.children:
+                strips = widget.render_lines(Region(0, 0, *region.size))
+                for y, strip in enumerate(strips[: height - region.y], start=region.y):
+                    rows[y][region.x : region.right] = strip.text
+        return "\n".join("".join(row) for row in rows)
+
+    @property
+    def footer(self):
+        return self.text.splitlines()[-1]
+
+    @property
+    def notices(self):
+        return "\n".join(notice.message for notice in self.app._notifications)
+
+    async def until(self, condition):
+        deadline = time.monotonic() + 15
+        while not condition():
+            assert time.monotonic() < deadline, f"The screen stayed at:\n{self.text}"
+            await asyncio.sleep(0.01)
+
+    async def sees(self, *words):
+        await self.until(lambda: all(word in self.text for word in words))
+
+    async def sees_no(self, word):
+        await self.until(lambda: word not in self.text)
+
+    async def type(self, text):
+        await self.press(*text)
+
+    def save(self, source):
+        path = self.app.workspace.solution_path(self.app.current_case)
+        path.write_bytes(source if isinstance(source, bytes) else source.encode())
+
+
+@asynccontextmanager
+async def launched(workspace, case_id=None, size=(80, 24), timeout=10):
+    app = WorkbenchApp(workspace, case_id, timeout)
+    async with app.run_test(size=size, notifications=True) as pilot:
+        user = User(app, pilot)
+        await user.sees("esc Cases" if case_id and size[0] > 50 else "q Quit")
+        if case_id:
+            await user.until(lambda: app.current_case and app.screen.results.report)
+        yield user

@@ -1,0 +1,121 @@
+from tests.tui.driving import CASE, FITS_THE_FIXTURES, launched
+from workbench.judge.report import Verdict
+
+WITH_A_HELPER = """\
+def width(span):
+    print("measuring", span)
+    return span[1] - span[0]
+
+def solve(spans):
+    total = 0
+    for span in spans:
+        total += width(span)
+    if total < 0:
+        return None
+    return spans and total
+"""
+
+
+async def test_a_trace_steps_both_ways_with_locals_calls_and_prints(workspace):
+    async with launched(workspace, CASE) as user:
+        user.save(WITH_A_HELPER)
+        await user.sees("actual   9")
+        await user.press("t")
+        await user.sees("step 1 of", "6▸", "* spans = [[1, 5], [3, 8]]")
+        await user.press("right")
+        await user.sees("7▸", "* total = 0", "  spans = ")
+        await user.press("right", "right")
+        await user.sees("Locals of width", "solve  line 8")
+        assert "measuring [1, 5]" not in user.text
+        await user.press("v")
+        await user.sees("span = [3, 8]", "measuring [1, 5]")
+        await user.press("left")
+        await user.sees("8▸", "total = 4")
+        await user.press("G")
+        await user.sees("Ends with 9, expected [[1, 8]]", "measuring [3, 8]")
+        user.save(WITH_A_HELPER.replace("total = 0", "total = 100"))
+        await user.sees("Ends with 109")
+        await user.press("g")
+        await user.sees("step 1 of")
+
+
+async def test_an_endless_trace_is_cut_and_says_so(workspace):
+    async with launched(workspace, CASE, timeout=0.5) as user:
+        user.save("def solve(spans):\n    n = 0\n    while spans:\n        n += 1\n")
+        await user.sees("∞ overlap")
+        await user.press("t")
+        await user.sees("cut at 5,000 lines")
+        await user.press("G")
+        await user.sees("Cut after 5,000 steps", "n = 2499")
+
+
+async def test_the_gutter_shows_which_lines_ran(workspace):
+    async with launched(workspace, CASE, size=(140, 40)) as user:
+        user.save(WITH_A_HELPER)
+        await user.sees("actual   9")
+        await user.press("l")
+        await user.sees(" 6┃ ", " 8┃✗", " 3┃✗", "10 ○")
+        await user.press("l")
+        await user.sees_no("10 ○")
+
+
+async def test_an_input_is_tried_kept_traced_and_removed_without_touching_the_verdict(
+    workspace, case
+):
+    async with launched(workspace, CASE) as user:
+        user.save(
+            case.code.repair.replace(
+                "    merged = []", "    merged = []\n    spans = [s for s in spans if s[0] >= 0]"
+            )
+        )
+        await user.sees("Solved")
+        await user.press("a")
+        await user.sees("solve([[1, 5], [3, 8]]", "They agree")
+        await user.press("ctrl+u", *"open('x')", "enter")
+        await user.sees("Names, calls and operators cannot")
+        await user.press("ctrl+u", *"[[-2, 1]]", "enter")
+        await user.sees("repair   [[-2, 1]]", "yours    []")
+        await user.press("ctrl+t")
+        await user.sees("step 1 of", "spans = [[-2, 1]]")
+        await user.press("escape", "ctrl+s")
+        await user.until(lambda: user.app.screen.results.examined.trials)
+        await user.press("G")
+        await user.sees("▸✗ solve([[-2, 1]])", "Solved", "del Remove")
+        await user.press("delete")
+        await user.sees_no("[[-2, 1]]")
+
+
+async def test_the_counterexample_can_be_traced(workspace):
+    async with launched(workspace, CASE) as user:
+        user.save(FITS_THE_FIXTURES)
+        await user.sees("▸✗ counterexample", "solve([[0, 3], [1, 2]])")
+        await user.press("t")
+        await user.sees("step 1 of")
+        await user.press("G")
+        await user.sees("Ends with [[0, 2]], expected [[0, 3]]")
+
+
+async def test_the_known_wrong_turn_is_named_and_explained_only_on_request(workspace, case):
+    async with launched(workspace, CASE) as user:
+        user.save(case.code.attempt.replace("merged", "out"))
+        await user.sees("This is the known wrong turn", "w Why")
+        assert workspace.progress.entry(CASE).help_taken == ()
+        await user.press("w")
+        await user.sees("share no offset")
+    assert workspace.progress.entry(CASE).help_taken == ("attempt",)
+
+
+async def test_the_map_shows_statuses_and_only_the_faults_of_solved_cases(workspace, case):
+    workspace.progress.take_help(CASE, ["hint-1"])
+    workspace.progress.record(CASE, Verdict.SOLVED)
+    workspace.progress.record("FA-99666", Verdict.SOLVED)
+    workspace.progress.start("FA-45301")
+    async with launched(workspace) as user:
+        await user.press("m")
+        await user.sees("Chunk citation alignment + ✓ · · · ·", "Next: FA-45301")
+        words = " ".join(user.text.split())
+        assert "identity 1 0" in words
+        assert "missing-case 0 1" in words
+        assert workspace.catalog.get("FA-45301").fault not in words
+        await user.press("n")
+        await user.sees("LENGTH_ERROR", "esc Cases")
