@@ -1,6 +1,5 @@
 """`import` and `remove`, as a user runs them."""
 
-import os
 import subprocess
 import sys
 
@@ -44,7 +43,7 @@ def test_a_skipped_row_exits_1_and_json_says_what_became_of_each(tmp_path):
 @pytest.mark.parametrize("name", ["missing.json", "", "caf\udce9.json"])
 def test_nothing_readable_exits_2_and_creates_no_workspace(tmp_path, home, name):
     save(tmp_path / "unasked.json", row())
-    result = run("import", name, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(ROOT)})
+    result = run("import", name, cwd=tmp_path)
     assert result.returncode == 2 and result.stderr.startswith("fm-workbench: ")
     assert not home.exists()
 
