@@ -44,6 +44,7 @@ def fixtures_job(
         "starter_names": _bound(code.starter) & code.shared if code.shared else frozenset(),
         "variants": list(variants),
         "replay": replay,
+        "most": limits.FIXTURES_PER_VARIANT,
         "strikes": 0,
         "slow": set(),
     } | more

@@ -4,8 +4,12 @@
 
 becomes, on the same line,
 
-    with __guard__("label", lambda: expected):
-        check(__guard__.label(label), solve(x), expected)
+    __guard__.inline(
+        "label", lambda: expected, lambda: check(__guard__.label(label), solve(x), expected)
+    )
+
+or, if the check would mean something else inside a lambda, the body of a `with __guard__(...)`.
+That is not the only form because Python 3.11 compiles thousands of them in quadratic time.
 """
 
 import ast
@@ -14,10 +18,10 @@ import marshal
 import warnings
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from workbench.errors import CaseError
-from workbench.library.names import Scoped, parse
+from workbench.library.names import Scoped, parse, without_collection
 
 Node = TypeVar("Node", bound=ast.AST)
 
@@ -25,6 +29,7 @@ FILENAME = "<checks>"
 
 # These mean something else, or nothing, inside a lambda.
 _SCOPED = (ast.NamedExpr, ast.Yield, ast.YieldFrom, ast.Await)
+_UNCHANGED = (ast.Constant, ast.pattern, ast.expr_context, ast.operator)
 _SCOPED_CALLS = frozenset({"locals", "vars", "super", "eval", "exec", "dir"})
 
 
@@ -36,9 +41,10 @@ class Guarded:
 
 
 @lru_cache(maxsize=16)
+@without_collection()
 def guard(checks: str, shared: frozenset[str]) -> Guarded:
     tree = parse(checks, "checks.py", scopes=False)
-    rewriter = _Rewriter(shared, _checks_in(tree))
+    rewriter = _Rewriter(shared, Scoped(tree))
     try:
         tree = rewriter.visit(tree)
         with warnings.catch_warnings(action="ignore"):
@@ -51,13 +57,14 @@ def guard(checks: str, shared: frozenset[str]) -> Guarded:
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, shared: frozenset[str], checks: set[ast.AST]) -> None:
+    def __init__(self, shared: frozenset[str], scoped: Scoped) -> None:
         self.protected: set[int] = set()
-        self._shared, self._checks = shared, checks
+        self._shared, self._checks = shared, _checks_in(scoped)
+        self._any_scoped = any(_is_scoped(node) for node, _ in scoped.nodes)
         self._in_class = False
 
     def visit(self, node: ast.AST) -> Any:
-        if isinstance(node, ast.Constant | ast.pattern):
+        if isinstance(node, _UNCHANGED) or (type(node) is ast.Name and node.id not in self._shared):
             return node
         if isinstance(node, ast.Try | ast.TryStar | ast.With | ast.AsyncWith):
             self.protected.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
@@ -88,9 +95,9 @@ class _Rewriter(ast.NodeTransformer):
         return node
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
-        if not (isinstance(node.value, ast.Call) and node.value in self._checks):
+        if node.value not in self._checks or self._movable(node):
             return self.generic_visit(node)
-        opening, call = self._split(node.value)
+        opening, call = self._split(cast(ast.Call, node.value))
         context = ast.withitem(ast.Call(ast.Name("__guard__", ast.Load()), opening, []))
         return _placed(ast.With([context], [ast.Expr(call)]), node)
 
@@ -106,31 +113,37 @@ class _Rewriter(ast.NodeTransformer):
         named = {keyword.arg: keyword.value for keyword in call.keywords}
         given = dict(zip(("label", "actual", "expected"), call.args, strict=False)) if plain else {}
         label, expected = (given.get(name) or named.get(name) for name in ("label", "expected"))
-        text = ast.Constant(ast.unparse(label or call)[:80])
+        known = label.value if isinstance(label, ast.Constant) else ast.unparse(label or call)
+        text = ast.Constant(str(known)[:80])
         expect: ast.expr = ast.Constant(None)
-        if expected and self._movable(expected, "solve", "check"):
+        if expected and self._movable(expected) and not _mentions(expected, "solve", "check"):
             expect = _lambda(self.visit(copy.deepcopy(expected)) if self._shared else expected)
         self.generic_visit(call)
         if "label" in given:
             call.args[0] = _placed(_method("label", call.args[0]), call)
             return [text, expect], call
-        known = label if isinstance(label, ast.Constant) else text
-        both = ast.Tuple([_method("label", known), call], ast.Load())
+        both = ast.Tuple(
+            [_method("label", label if isinstance(label, ast.Constant) else text), call], ast.Load()
+        )
         return [text, expect], ast.Subscript(both, ast.Constant(1), ast.Load())
 
-    def _movable(self, node: ast.AST, *unwanted: str) -> bool:
-        return not self._in_class and not any(
-            isinstance(part, _SCOPED)
-            or (isinstance(part, ast.Name) and (part.id in _SCOPED_CALLS or part.id in unwanted))
-            for part in ast.walk(node)
-        )
+    def _movable(self, node: ast.AST) -> bool:
+        return not (self._in_class or (self._any_scoped and any(map(_is_scoped, ast.walk(node)))))
 
 
-def _checks_in(tree: ast.Module) -> set[ast.AST]:
+def _is_scoped(node: ast.AST) -> bool:
+    return node.id in _SCOPED_CALLS if type(node) is ast.Name else isinstance(node, _SCOPED)
+
+
+def _mentions(node: ast.AST, *names: str) -> bool:
+    return any(type(part) is ast.Name and part.id in names for part in ast.walk(node))
+
+
+def _checks_in(scoped: Scoped) -> set[ast.AST]:
     """The calls of the global `check`, and not of a local that has its name."""
     return {
         node
-        for node, scope in Scoped(tree).nodes
+        for node, scope in scoped.nodes
         if type(node) is ast.Call
         and getattr(node.func, "id", "") == "check"
         and scope.reads_global("check")
@@ -153,9 +166,10 @@ def _lambda(body: ast.expr) -> ast.Lambda:
 
 def _placed(new: Node, old: ast.AST) -> Node:
     """Give the new nodes the old one's position, without walking what already has one."""
+    position = {name: getattr(old, name) for name in old._attributes}
     pending: list[ast.AST] = [new]
     for node in pending:
         if not hasattr(node, "lineno"):
-            ast.copy_location(node, old)
+            vars(node).update(position)
             pending += ast.iter_child_nodes(node)
     return new

@@ -9,7 +9,7 @@ from workbench.judge.fixtures import FixtureRun
 from workbench.judge.report import Outcome, Report, Solution
 from workbench.judge.sandbox import Sandbox
 from workbench.library.case import Code
-from workbench.library.names import Scoped, imported_as, parse
+from workbench.library.names import Scoped, imported_as, parse, without_collection
 
 # How Python refuses a name, an argument or an operation that another version has.
 _TELLTALE = re.compile(
@@ -87,6 +87,7 @@ def other_sum(sandbox: Sandbox, code: Code, report: Report, timeout: float) -> s
     return None
 
 
+@without_collection()
 def _library_names(source: str) -> set[tuple[str, str]]:
     """Without those that the program looks for before it uses them, or sets itself."""
     if "import" not in source:
@@ -94,9 +95,11 @@ def _library_names(source: str) -> set[tuple[str, str]]:
     nodes = Scoped(parse(source, "the program", scopes=False)).nodes
     modules: dict[str, str] = {}
     names, spared = set(), set()
-    for node, _ in nodes:
+    local = set()
+    for node, scope in nodes:
         match node:
             case ast.Import(names=aliases):
+                local |= {(imported_as(alias), scope) for alias in aliases}
                 modules |= {imported_as(a): a.name if a.asname else imported_as(a) for a in aliases}
             case ast.ImportFrom(module=str(module), names=aliases):
                 names |= {(module, alias.name) for alias in aliases if alias.name != "*"}
@@ -109,7 +112,7 @@ def _library_names(source: str) -> set[tuple[str, str]]:
     for node, scope in nodes:
         match node:
             case ast.Attribute(value=ast.Name(id=owner), attr=name):
-                if owner in modules and scope.reads_global(owner):
+                if owner in modules and (scope.reads_global(owner) or (owner, scope) in local):
                     names.add((modules[owner], name))
             case ast.Name(id=name, ctx=ast.Store()) if scope.binds_global(name):
                 spared.add(modules.get(name, ""))

@@ -11,9 +11,10 @@ from workbench.library.cutting import harness
 from workbench.library.cutting.division import Divider, Division
 from workbench.library.cutting.effects import Program
 from workbench.library.cutting.statements import statements_of
-from workbench.library.names import imported_as, parse
+from workbench.library.names import imported_as, parse, without_collection
 
 
+@without_collection()
 def cut(broken: str, attempt: str | None, python: tuple[int, int] | None) -> Code:
     """Raises CaseError, in words for the user, if the broken program cannot be cut apart.
 

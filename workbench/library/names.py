@@ -1,9 +1,11 @@
 """Which global names a piece of Python binds and reads."""
 
 import ast
+import gc
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from workbench.errors import CaseError
@@ -126,6 +128,18 @@ def imported_as(alias: ast.alias) -> str:
     return alias.asname or alias.name.partition(".")[0]
 
 
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """The cycle collector doubles the time to build a large tree, and finds nothing in it."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 def parse(source: str, filename: str, *, scopes: bool = True) -> ast.Module:
     """Parse one of a case's programs without running it. `scopes` finds scope errors too."""
     try:
@@ -141,6 +155,7 @@ def parse(source: str, filename: str, *, scopes: bool = True) -> ast.Module:
     return tree
 
 
+@without_collection()
 def globals_of(source: str | ast.AST) -> Globals:
     """The module-level names that `source` binds and reads, at any depth."""
     scoped = Scoped(parse(source, "<case>", scopes=False) if isinstance(source, str) else source)

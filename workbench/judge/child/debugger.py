@@ -23,6 +23,10 @@ class _Pdb(pdb.Pdb):
         super().__init__(readrc=False)
         self._filename = filename
 
+    def canonic(self, filename: str) -> str:
+        """The text that runs is cached under this very name, which need not be a path."""
+        return filename if filename == self._filename else super().canonic(filename)
+
     def stop_here(self, frame: FrameType) -> bool:
         return frame.f_code.co_filename == self._filename and super().stop_here(frame)
 

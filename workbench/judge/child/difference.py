@@ -41,7 +41,7 @@ def difference(actual: Any, expected: Any) -> str:
             (key,) = step
             path += f"[{_brief(key)}]"
             actual, expected = actual[key], expected[key]
-    except Exception as error:
+    except BaseException as error:
         words = f"comparing them raised {type(error).__name__}"
     return (f"{path}: {words}" if path else words) + aside
 

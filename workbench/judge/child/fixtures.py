@@ -49,7 +49,7 @@ class Variant:
         self._runtime, self._clock, self._job = runtime, runtime.clock, runtime.job
         self._observer, self._n, self._slow = observer, n, slow
         self._skip, self._swallow = self._job["replay"].get(n, ((), ()))
-        self._spans = self._rows = 0
+        self._spans = self._checks = self._rows = 0
         self._open: list[Running] = []
         self._loose = LooseCalls()
         self._in_solve = self._called = self._failed = False
@@ -105,6 +105,11 @@ class Variant:
         return scope
 
     def __call__(self, text: str, expect: Callable[[], Any] | None) -> "Variant":
+        self._checks += 1
+        if self._checks > (most := self._job["most"]):
+            self._send(self._outside(OverflowError(f"a variant may have {most:,} fixtures")))
+            self._runtime.emit("ended")
+            os._exit(0)  # an endless loop might catch any exception
         self._open.append(Running(self._next_span(), text, expect))
         return self
 
@@ -163,6 +168,7 @@ class Variant:
     def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
         late = self._clock.stop()
         fixture = self._open[-1]
+        error = fixture.interruption or error
         self._observer.leave(fixture.span)
         self._runtime.heartbeat()
         theirs = error is not None and not (late or isinstance(error, Skip | Timeout | Breakpoint))
@@ -177,8 +183,6 @@ class Variant:
             self._ask_expected(fixture)
             self._send(self._row(fixture, error, late))
         self._open.pop()
-        if self._rows >= limits.FIXTURES_PER_VARIANT:
-            raise OverflowError(f"a variant may have {limits.FIXTURES_PER_VARIANT:,} fixtures")
         self._clock.start()
         return not theirs
 
@@ -202,6 +206,10 @@ class Variant:
         except SystemExit as error:
             self._exit = error
             raise
+        except Breakpoint as error:
+            for fixture in self._open[-1:]:
+                fixture.interruption = error
+            raise
         finally:
             self.sync()
 
@@ -209,7 +217,7 @@ class Variant:
         if self.strikes >= limits.STRIKES:
             raise Skip
         span = self._next_span()
-        if span > limits.FIXTURES_PER_VARIANT:  # no new time for each call of an endless loop
+        if span > self._job["most"]:  # no new time for each call of an endless loop
             return solve(*args, **kwargs)
         call = Call(span, self._announce(args, kwargs, span))
         self._loose.begin(call)

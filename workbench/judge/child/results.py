@@ -29,6 +29,8 @@ class Running:
     passed: bool | None = None
     """None until it has been compared."""
     skipping: bool = False
+    interruption: BaseException | None = None
+    """What stopped `solve`, in case the fixture code catches it."""
 
     def row(
         self, runtime: Runtime, loose: list[Call], error: BaseException | None, late: bool

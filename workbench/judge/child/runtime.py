@@ -36,7 +36,7 @@ class Runtime:
         self._channel = channel
         self._pid = os.getpid()
         self._spoke = monotonic()
-        self._compiled: dict[str, CodeType] = {}
+        self._compiled: dict[tuple[str, bytes], CodeType] = {}
         self.clock.install()
         site.setquit()  # `exit` and `quit`, as in a plain interpreter
         sys.argv = [self.filename]
@@ -94,7 +94,7 @@ class Runtime:
         return describe(error, self.filename, self.clock.limit)
 
     def _compile(self, source: bytes, filename: str) -> CodeType:
-        if filename not in self._compiled:
+        if (filename, source) not in self._compiled:
             if b"\0" in source:
                 raise SyntaxError("the file holds NUL bytes, as UTF-16 does. Save it as UTF-8")
             try:
@@ -104,8 +104,8 @@ class Runtime:
             # Tracebacks and pdb quote the text that runs, not whatever is on disk by then.
             lines = [line + "\n" for line in text.split("\n")]
             linecache.cache[filename] = (len(source), None, lines, filename)
-            self._compiled[filename] = self._code_of(source, filename)
-        return self._compiled[filename]
+            self._compiled[filename, source] = self._code_of(source, filename)
+        return self._compiled[filename, source]
 
     def _code_of(self, source: bytes, filename: str) -> CodeType:
         """A large source is compiled once a run: the app hands the result to the next worker."""

@@ -34,10 +34,10 @@ def generate(runtime: Runtime) -> None:
         runtime.heartbeat()
         if (text := _text(arguments)) in seen:
             return
-        seen.add(text)
         expected = probing.ask(runtime, repair, text)
         if same and not same(expected, expected):
             raise CaseFault(f"probes.py: `same` rejects the repair's own answer {expected!r:.200}")
+        seen.add(text)  # only now: Hypothesis tries a failing input again
         runtime.emit("answer", **probing.pack(text, expected))
         if len(seen) >= limits.PROBES:
             raise _Enough

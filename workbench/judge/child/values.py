@@ -29,7 +29,7 @@ def show(value: object, limit: int = limits.TEXT_CHARS) -> str:
         pass  # the slow way finds the part that cannot be shown, and shows the rest
     pieces, size = [], 0
     try:
-        for piece in _pieces(value, limit, ()):
+        for piece in _pieces(value, limit):
             pieces.append(piece)
             if (size := size + len(piece)) > limit:
                 break
@@ -78,26 +78,37 @@ def _fits(value: Any, budget: int) -> bool:
     return True
 
 
-def _pieces(value: Any, limit: int, inside: tuple[int, ...]) -> Iterator[str]:
-    kind = type(value)
-    if kind not in _BRACKETS or not value:
-        try:
-            text = repr(value[: limit + 1] if kind in (str, bytes) else value)
-        except BaseException as error:
-            text = f"<{kind.__name__} whose repr raised {type(error).__name__}>"
-        yield text
-        return
+def _pieces(value: Any, limit: int) -> Iterator[str]:
+    # A stack, since nested generators would pass every piece up through every level.
+    stack: dict[int, Iterator[str | tuple[Any]]] = {0: iter([(value,)])}
+    parts = stack[0]
+    while stack:
+        part = next(parts, None)
+        if part is None:
+            stack.popitem()
+            parts = next(reversed(stack.values()), parts)
+        elif isinstance(part, str):
+            yield part
+        elif type(item := part[0]) not in _BRACKETS or not item:
+            yield _leaf(item, limit)
+        elif id(item) in stack or len(stack) > _DEPTH:
+            yield "...".join(_BRACKETS[type(item)])
+        else:
+            parts = stack[id(item)] = _parts(item)
+
+
+def _parts(container: Any) -> Iterator[str | tuple[Any]]:
+    """Its punctuation as text, and each item in a tuple."""
+    kind = type(container)
     opening, closing = _BRACKETS[kind]
-    yield opening
-    if id(value) in inside or len(inside) > _DEPTH:
-        yield "..."
-    else:
-        inside = (*inside, id(value))
-        for position, item in enumerate(value):
-            yield ", " if position else ""
-            yield from _pieces(item, limit, inside)
-            if kind is dict:
-                yield ": "
-                yield from _pieces(value[item], limit, inside)
-        yield "," if kind is tuple and len(value) == 1 else ""
-    yield closing
+    for position, item in enumerate(container.items() if kind is dict else container):
+        yield ", " if position else opening
+        yield from ((item[0],), ": ", (item[1],)) if kind is dict else ((item,),)
+    yield "," * (kind is tuple and len(container) == 1) + closing
+
+
+def _leaf(value: Any, limit: int) -> str:
+    try:
+        return repr(value[: limit + 1] if type(value) in (str, bytes) else value)
+    except BaseException as error:
+        return f"<{type(value).__name__} whose repr raised {type(error).__name__}>"
