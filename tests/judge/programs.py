@@ -52,6 +52,16 @@ def published(text):
     return HEADER + (text.replace("===\n", "") if "===\n" in text else text + FOOTER)
 
 
+def sections(folder):
+    """The programs in a folder's text files, where each starts with a line `## name`."""
+    return {
+        f"{path.stem}: {name}": text
+        for path in sorted(folder.glob("*.txt"))
+        for part in ("\n" + path.read_text("utf-8")).split("\n## ")[1:]
+        for name, text in [part.split("\n", 1)]
+    }
+
+
 def run_alone(program):
     """(N, label, actual, expected, passed) for each fixture, from one process for each N."""
     program = program.replace("observations = []", "observations = __Noted__()", 1)

@@ -4,15 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.judge.programs import HEADER, imported, judged, published, results, run_alone
+from tests.judge.programs import HEADER, imported, judged, published, results, run_alone, sections
 from workbench.judge.report import Verdict
 
 SHAPES = {
-    f"{path.stem}: {name}": published(text)
-    for path in sorted(Path(__file__).with_name("shapes").glob("*.txt"))
-    for name, text in (
-        part.split("\n", 1) for part in ("\n" + path.read_text("utf-8")).split("\n## ")[1:]
-    )
+    name: published(text) for name, text in sections(Path(__file__).with_name("shapes")).items()
 }
 PLAIN = published("""
     # Why two.

@@ -11,4 +11,4 @@ def rows_from(sources):
     return st.lists(row, max_size=7)
 
 
-inputs = st.tuples(rows_from(["a", "b"]) | rows_from(["a", "b", "A", "doc2", "doc10"]))
+inputs = st.tuples(rows_from(["a", "b"]) | rows_from(["a", "b", "A", "B", "doc2", "doc10"]))

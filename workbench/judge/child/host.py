@@ -9,7 +9,6 @@ import importlib
 import json
 import os
 import select
-import shutil
 import signal
 import socket
 import tempfile
@@ -27,7 +26,9 @@ _COMMON = (
 class _Worker:
     def __init__(self, channel: int, temp: str, writable: list[str], inherited: list[int]) -> None:
         self.channel = channel
-        self.scratch = tempfile.mkdtemp(prefix="fm-workbench-", dir=temp)
+        self.scratch = tempfile.TemporaryDirectory(
+            prefix="fm-workbench-", dir=temp, ignore_cleanup_errors=True
+        )
         self.pid = os.fork()
         if self.pid == 0:
             try:
@@ -36,7 +37,7 @@ class _Worker:
                 for descriptor in inherited:
                     os.close(descriptor)
                 os.setpgid(0, 0)
-                confine.confine(self.scratch, writable)
+                confine.confine(self.scratch.name, writable)
                 worker.serve(channel)
             finally:
                 os._exit(1)
@@ -64,7 +65,8 @@ class _Worker:
 
     def _clear(self) -> None:
         os.close(self.channel)
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        with suppress(RecursionError):  # folders nested without end
+            self.scratch.cleanup()
 
 
 def main(control_fd: str, temp: str, preload: str, *writable: str) -> None:

@@ -1,0 +1,32 @@
+"""On the five Failure Map cases, right repairs are solved and plausible wrong ones are not."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from tests.commands import ROOT
+from tests.judge.programs import PATIENT, sections, solution
+from workbench.judge.judge import Judge
+from workbench.judge.report import Verdict
+from workbench.library.case import Origin
+from workbench.library.folder import read_case
+
+REPAIRS = sections(Path(__file__).with_name("archive_repairs"))
+
+
+@pytest.mark.parametrize("name", REPAIRS)
+def test_a_repair_that_passes_every_fixture_gets_the_verdict_it_deserves(sandbox, name):
+    case_id, kind, _ = name.split(": ")
+    (folder,) = ROOT.glob(f"cases/*/{case_id}-*")
+    with Judge(read_case(folder, Origin.BUNDLED), sandbox, PATIENT) as judge:
+        report = judge.probe(judge.run_fixtures(solution(REPAIRS[name])))
+    failures = [report.error, report.probing, *(f for f in report.fixtures if not f.passed)]
+    assert report.verdict is {"right": Verdict.SOLVED, "wrong": Verdict.INCOMPLETE}[kind], failures
+
+
+def test_each_case_has_enough_repairs_of_both_kinds():
+    counts = Counter(tuple(name.split(": ")[:2]) for name in REPAIRS)
+    for folder in ROOT.glob("cases/*/FA-*"):
+        case_id = "-".join(folder.name.split("-")[:2])
+        assert counts[case_id, "wrong"] >= 5 and counts[case_id, "right"] >= 4
