@@ -1,20 +1,43 @@
-"""Writing a file so that it is whole, old or new, whenever the program or the machine stops."""
+"""Reads files without hanging, and writes them whole, whenever the program or the machine stops."""
 
+import errno
 import os
+import re
 import shutil
+import stat
 import threading
 from contextlib import suppress
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
 
+_DRAFT = re.compile(r"\.fm-workbench-([0-9]{1,9})-[0-9]+\.tmp")
+
+
+def read_plain(path: Path, limit: int = -1, *, pipe: bool = False) -> bytes:
+    """Up to `limit` bytes. A pipe or a device could keep us waiting for ever, so is an OSError.
+
+    With `pipe`, one that has a writer is read, as `<(command)` needs.
+    """
+    with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)) as file:
+        mode = os.fstat(file.fileno()).st_mode
+        if stat.S_ISREG(mode):
+            return file.read(limit)
+        if not (pipe and stat.S_ISFIFO(mode)):
+            raise OSError(errno.EINVAL, "Is a pipe or a device, not a file")
+        os.set_blocking(file.fileno(), True)
+        if not (data := file.read(limit)):
+            raise OSError(errno.EINVAL, "Is a pipe with nothing in it")
+        return data
+
 
 def write_whole(path: Path, data: bytes, *, replace: bool = True) -> None:
     """Put `data` at `path` in one step. Without `replace`, a file already there stays."""
     target = Path(os.path.realpath(path))  # a link keeps pointing at the user's file
-    draft = target.with_name(f".{target.name}.{os.getpid()}-{threading.get_ident()}.tmp")
+    draft = target.with_name(f".fm-workbench-{os.getpid()}-{threading.get_ident()}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned_drafts(target.parent)
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
@@ -29,11 +52,37 @@ def write_whole(path: Path, data: bytes, *, replace: bool = True) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+    sync_folder(target.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut, where the file system can."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def write_error(path: Path, error: OSError) -> WorkbenchError:
     """The message for any write that the system refused."""
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    denied = error.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
+    remedy = "Free some space" if full else "Fix the permissions" if denied else "Mend that"
     return WorkbenchError(
         f"Cannot write {path}: {error.strerror or error}. What was there is unchanged. "
-        "Free some space, fix the permissions, or use another --workspace."
+        f"{remedy}, or use another --workspace."
     )
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """Those of writers that were killed."""
+    with suppress(OSError):
+        for match in filter(None, map(_DRAFT.fullmatch, os.listdir(folder))):
+            try:
+                os.kill(int(match[1]), 0)  # signal 0 only asks whether the process exists
+            except ProcessLookupError:
+                (folder / match[0]).unlink(missing_ok=True)
+            except PermissionError:
+                continue  # another user's, and alive

@@ -1,5 +1,6 @@
 """Turns text from a user or a case into text that is safe and pleasant to show."""
 
+import io
 import re
 import textwrap
 
@@ -9,6 +10,11 @@ _HIDDEN = re.compile(
 )
 _SOFT_BREAK = re.compile(r"(?<=\S) *\n(?=\S)(?!- )")
 _BULLET = re.compile(r"^- .*(?:\n  \S.*)+", re.MULTILINE)
+
+
+def decode(data: bytes, errors: str = "strict") -> str:
+    """UTF-8 as editors save it: with or without a byte-order mark, and with any line ending."""
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors).read()
 
 
 def visible(text: str) -> str:

@@ -5,6 +5,9 @@ import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from workbench.errors import CaseError
+from workbench.library.names import parse
+
 _COMPARISONS: dict[type[ast.cmpop], type[ast.cmpop]] = {
     ast.Lt: ast.LtE,
     ast.LtE: ast.Lt,
@@ -49,7 +52,16 @@ def mutants_of(source: str) -> list[Mutant]:
                     text = ast.unparse(tree)
                     setattr(parent, field, value)
                     mutants.setdefault(text, Mutant(node.lineno, _head(node), _head(changed), text))
-    return sorted(mutants.values(), key=lambda mutant: mutant.line)
+    return sorted(filter(_compiles, mutants.values()), key=lambda mutant: mutant.line)
+
+
+def _compiles(mutant: Mutant) -> bool:
+    """One that does not would count as caught, and flatter the score."""
+    try:
+        parse(mutant.source, "repair.py")
+    except CaseError:
+        return False
+    return True
 
 
 def _changes(node: ast.expr | ast.stmt) -> Iterator[ast.AST]:
@@ -67,6 +79,8 @@ def _changes(node: ast.expr | ast.stmt) -> Iterator[ast.AST]:
             yield operand
         case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
             yield ast.BinOp(left, _OPERATORS[type(op)](), right)
+        case ast.Call(ast.Attribute(ast.Name("copy" | "dataclasses"), "copy" | "replace"), [first]):
+            yield first
         case ast.Call(ast.Attribute(owner, method)) if method in _METHODS:
             yield owner
         case ast.Call(ast.Name(name) | ast.Attribute(attr=name), arguments):

@@ -1,6 +1,7 @@
 """Writes a small, sound case for an author to turn into their own."""
 
 import re
+import shutil
 from pathlib import Path
 
 import tomli_w
@@ -73,8 +74,12 @@ def scaffold(catalog: Catalog, root: Path, text: str, title: str, category: str)
     if folder.exists():
         raise WorkbenchError(f"{folder} exists already. Move it, or choose another id.")
     head = tomli_w.dumps({"format": FORMAT, "id": case_id, "title": title, "category": category})
-    for name, content in {**_PROGRAMS, "case.toml": head + _PROSE.lstrip()}.items():
-        write_whole(folder / name, content.encode())
+    try:
+        for name, content in {**_PROGRAMS, "case.toml": head + _PROSE.lstrip()}.items():
+            write_whole(folder / name, content.encode())
+    except BaseException:  # half a case would be reported as broken, and hold on to the id
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
     return folder
 
 

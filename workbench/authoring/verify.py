@@ -90,11 +90,12 @@ def _prove(judge: Judge, proof: Proof) -> None:
     proof.probe_only = attempt.verdict is None
     for name, report in (("broken.py", starter), ("attempt.py", attempt), ("repair.py", repair)):
         first, again = (judge.replay(report.solution, probes) for _ in range(2))
+        if name == "repair.py" and (found := first.counterexample or again.counterexample):
+            where = found.input
+            proof.problems.append(f"repair.py is too slow, or disagrees with itself, on {where}")
+            return  # a replay that stops early says nothing about the lines that it reaches
         if first != again:
             proof.problems.append(f"{name} does not give the same result twice on the probes")
-        if name == "repair.py" and first.counterexample:
-            where = first.counterexample.input
-            proof.problems.append(f"repair.py is too slow, or disagrees with itself, on {where}")
         if name != "repair.py" and not first.counterexample:
             solved = ", so it counts as solved" if report.verdict is None else ""
             proof.problems.append(f"no probe exposes {name}{solved}")

@@ -9,7 +9,7 @@ import click
 from workbench.authoring.scaffold import scaffold
 from workbench.authoring.verify import Proof, verify_all
 from workbench.cli.options import complete_id, json_option, workspace, workspace_option
-from workbench.cli.output import say, say_json
+from workbench.cli.output import say, say_json, say_path
 from workbench.text import count
 
 
@@ -22,7 +22,7 @@ from workbench.text import count
 @workspace_option
 def new(case_id: str, title: str, category: str) -> None:
     """Scaffold a case of your own, and print its folder."""
-    say(str(scaffold(workspace().catalog, workspace().own_cases, case_id, title, category)))
+    say_path(scaffold(workspace().catalog, workspace().own_cases, case_id, title, category))
 
 
 @click.command()
@@ -36,7 +36,7 @@ def new(case_id: str, title: str, category: str) -> None:
 def verify(ids: tuple[str, ...], mutants: bool, spoilers: bool, as_json: bool) -> None:
     """Prove cases sound. With no id: the bundled cases and your own."""
     catalog = workspace().catalog
-    wanted = list(dict.fromkeys(i.upper() for i in ids))
+    wanted = list(dict.fromkeys(i.strip().upper() for i in ids))
     broken = [i for i in wanted if i not in catalog.folders] if wanted else catalog.broken
     proofs = [Proof(i, [catalog.broken[i]]) for i in broken if i in catalog.broken]
     if wanted:

@@ -31,7 +31,7 @@ def list_(category: str | None, status: str | None, search: str, as_json: bool) 
         if not wanted:
             near = difflib.get_close_matches(category, catalog.counts(), cutoff=0.4)
             advice = f"Did you mean {near[0]!r}?" if near else "`fm-workbench stats` shows them."
-            warn(f"There is no category {category!r}. {advice}")
+            warn(f"There is no category {category[:60]!r}. {advice}")
     cases = {name: [*filter(None, map(catalog.summary, ids))] for name, ids in found.items()}
     for problem in catalog.problems:
         warn(problem)

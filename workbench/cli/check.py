@@ -17,10 +17,10 @@ from workbench.cli.options import (
     workspace_option,
 )
 from workbench.cli.output import say, say_json, warn
-from workbench.errors import CaseError
+from workbench.errors import WorkbenchError
 from workbench.judge.attempt import Attempt
 from workbench.judge.judge import Judge
-from workbench.judge.report import Verdict
+from workbench.judge.report import Report, Verdict
 from workbench.judge.sandbox import Sandbox
 
 
@@ -46,7 +46,7 @@ def check(case_id: str | None, every: bool, file: Path | None, as_json: bool) ->
 def _one(sandbox: Sandbox, case_id: str, file: Path | None, as_json: bool) -> int:
     work = work_on(case_id)
     with Judge(work.case, sandbox, timeout()) as judge:
-        report = judge.check(solution_in(file)) if file else work.check(judge)
+        report, unrecorded = (judge.check(solution_in(file)), None) if file else work.check(judge)
         wrong_turn = Attempt(judge).is_repeated_by(report)
     if as_json:
         say_json(reports.as_json(work.case, report) | {"wrong_turn": wrong_turn})
@@ -57,30 +57,37 @@ def _one(sandbox: Sandbox, case_id: str, file: Path | None, as_json: bool) -> in
             say("To see why that fails, press w on the bench, or use `show --spoilers`.")
         if not file and not work.path.exists():
             say(f"\nThat was the starter. `fm-workbench start {work.case.id}` makes your file.")
-    return 0 if report.verdict is Verdict.SOLVED else 1
+    return _exit_code(report, unrecorded)
 
 
 def _all(sandbox: Sandbox, as_json: bool) -> int:
     space, code, results = workspace(), 0, []
-    space.progress.entries()
+    space.progress.entries()  # a newer format is refused once, not for each case
     for case_id in space.ids_with_solutions():
-        if not (space.catalog.summary(case_id) or case_id in space.catalog.broken):
-            warn(f"{space.solution_path(case_id)} was left alone: there is no case {case_id}.")
-            continue
         try:
+            if not space.catalog.has(case_id):
+                warn(f"{space.solution_path(case_id)} was left alone: there is no case {case_id}.")
+                continue
             work = work_on(case_id)
             with Judge(work.case, sandbox, timeout()) as judge:
-                report = work.check(judge)
-        except CaseError as error:
+                report, unrecorded = work.check(judge)
+        except WorkbenchError as error:
             warn(str(error))
             code = 2
             continue
-        code = max(code, report.verdict is not Verdict.SOLVED)
         results.append(reports.as_json(work.case, report))
         if not as_json:
             reports.say_verdict(work.case, report)
+        code = max(code, _exit_code(report, unrecorded))
     if as_json:
         say_json(results)
     elif not results and not code:
-        say(f"There is no solution file in {space.folder} yet.")
-    return int(code)
+        say(f"There is no solution to check in {space.folder} yet.")
+    return code
+
+
+def _exit_code(report: Report, unrecorded: WorkbenchError | None) -> int:
+    if unrecorded:
+        warn(f"That result was not fully recorded. {unrecorded}")
+        return 2
+    return 0 if report.verdict is Verdict.SOLVED else 1

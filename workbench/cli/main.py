@@ -1,6 +1,5 @@
-"""The `fm-workbench` command: it gathers the others, and turns errors into exit codes."""
+"""The `fm-workbench` command: it gathers the others, and launches the screens."""
 
-import io
 import sys
 from typing import Any
 
@@ -8,6 +7,7 @@ import click
 
 from workbench import __version__
 from workbench.cli import author, browse, check, importing, inspect, solutions
+from workbench.cli.endings import exit_codes, prepare_streams
 from workbench.cli.options import (
     case_argument,
     timeout,
@@ -15,24 +15,17 @@ from workbench.cli.options import (
     workspace,
     workspace_option,
 )
-from workbench.cli.output import warn
 from workbench.errors import WorkbenchError
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with exit_codes(ctx):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with exit_codes(ctx):
             return super().invoke(ctx)
-        except click.UsageError as error:
-            path = (error.ctx or ctx).command_path
-            warn(f"{error.format_message()}\nSee `{path} --help`.")
-        except WorkbenchError as error:
-            warn(str(error))
-        except BrokenPipeError:
-            raise  # click ends quietly, as `| head` expects
-        except OSError as error:
-            warn(f"{error.filename or 'The system refused'}: {error.strerror or error}.")
-        ctx.exit(2)
 
 
 @click.group(
@@ -63,7 +56,7 @@ def open_(case_id: str) -> None:
 
 
 def _launch(case_id: str | None) -> None:
-    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+    if not all(stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         raise WorkbenchError(
             "The workbench's screens need a terminal. "
             "Without one, use `fm-workbench list` and `fm-workbench check ID`."
@@ -93,6 +86,5 @@ for _command in (
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_streams()
     commands(prog_name="fm-workbench")

@@ -29,8 +29,9 @@ def complete_id(ctx: click.Context, _: click.Parameter, prefix: str) -> list[Com
     with suppress(WorkbenchError, OSError):
         space = Workspace(find_root(ctx.meta.get("option.workspace")), lambda _: None)
         # Shells drop a completion that does not begin with what was typed.
+        spell = str.lower if prefix.islower() else str.upper
         return [
-            CompletionItem(prefix + case.id[len(prefix) :], help=one_line(case.title))
+            CompletionItem(prefix + spell(case.id[len(prefix) :]), help=one_line(case.title))
             for case in space.catalog.complete(prefix)
         ]
     return []
@@ -78,6 +79,6 @@ def work_on(case_id: str) -> Work:
 
 
 def solution_in(file: Path) -> Solution:
-    if (source := read_source(file)) is None:
+    if (source := read_source(file, pipe=True)) is None:
         raise WorkbenchError(f"There is no file {file}.")
     return Solution(source, str(file.absolute()))

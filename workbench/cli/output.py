@@ -3,10 +3,12 @@
 import json
 import os
 import shutil
+import sys
+from pathlib import Path
 
 import click
 
-from workbench.text import visible, wrap
+from workbench.text import one_line, visible, wrap
 
 
 def say(text: str = "", colour: str | None = None, *, bold: bool = False) -> None:
@@ -20,9 +22,16 @@ def say_prose(text: str) -> None:
     say("\n".join(wrap(text, max(40, min(shutil.get_terminal_size().columns, 88)))))
 
 
+def say_path(path: Path) -> None:
+    if sys.stdout.isatty():
+        say(str(path))
+    else:  # for `$EDITOR "$(fm-workbench start ID)"`, whatever bytes the path has
+        click.echo(os.fsencode(path))
+
+
 def say_json(value: object) -> None:
     click.echo(json.dumps(value))
 
 
 def warn(text: str) -> None:
-    click.echo(visible(f"fm-workbench: {text}"), err=True)
+    click.echo(one_line(f"fm-workbench: {text}"), err=True)

@@ -1,12 +1,11 @@
 """`start` and `reset`."""
 
-import os
 import sys
 
 import click
 
 from workbench.cli.options import case_argument, work_on, workspace_option
-from workbench.cli.output import say
+from workbench.cli.output import say, say_path
 from workbench.errors import WorkbenchError
 from workbench.text import one_line
 
@@ -18,10 +17,7 @@ def start(case_id: str) -> None:
     """Create the solution file unless it exists, and print its path."""
     work = work_on(case_id)
     work.start()
-    if sys.stdout.isatty():
-        say(str(work.path))
-    else:  # for `$EDITOR "$(fm-workbench start ID)"`, whatever bytes the path has
-        click.echo(os.fsencode(work.path))
+    say_path(work.path)
 
 
 @click.command()
@@ -40,7 +36,7 @@ def reset(case_id: str, source: str, yes: bool) -> None:
     work = work_on(case_id)
     target = "the unsuccessful fix" if source == "attempt" else "the starter"
     if not yes:
-        if not (sys.stdin and sys.stdin.isatty()):
+        if not sys.stdin.isatty():
             raise WorkbenchError("reset asks first, and there is no terminal to ask on. Add --yes.")
         if not click.confirm(f"Replace {one_line(str(work.path))} with {target}?", err=True):
             say("Nothing was changed.")

@@ -10,6 +10,7 @@ from workbench.errors import CaseError, WorkbenchError
 from workbench.library.case import Case, Origin, Summary, parse_id
 from workbench.library.folder import case_folders, read_case
 from workbench.library.store import Store
+from workbench.library.store_format import fold
 
 T = TypeVar("T")
 
@@ -57,6 +58,12 @@ class Catalog:
         advice = f"Did you mean {', '.join(near)}?" if near else "`fm-workbench list` shows them."
         raise WorkbenchError(f"There is no case {text[:60]!r}. {advice}")
 
+    def has(self, case_id: str) -> bool:
+        """Whether the id is in use, even by a broken folder. Raises if the store cannot tell."""
+        return bool(
+            case_id in self.folders or case_id in self.broken or self.store.summary(case_id)
+        )
+
     def summary(self, case_id: str) -> Summary | None:
         return self.folders.get(case_id) or self._imported(lambda s: s.summary(case_id), None)
 
@@ -75,10 +82,10 @@ class Catalog:
 
     def search(self, text: str) -> dict[str, list[str]]:
         """By category, the cases whose id, title, category or contract hold every word."""
-        words = text.casefold().split()
+        words = fold(text).split()
         found: dict[str, list[str]] = {}
         for case in self.folders.values():
-            public = f"{case.id}\n{case.title}\n{case.category}\n{case.contract}".casefold()
+            public = fold(f"{case.id}\n{case.title}\n{case.category}\n{case.contract}")
             if all(word in public for word in words):
                 found.setdefault(case.category, []).append(case.id)
         imported = self._imported(lambda s: s.search(words), {})

@@ -1,14 +1,20 @@
 """Reads a case folder: `case.toml` at once, and the programs when they are needed."""
 
+import io
+import os
+import tokenize
 import tomllib
+import unicodedata
+from collections.abc import Iterator
 from functools import partial
-from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
 from workbench.errors import CaseError
+from workbench.files import read_plain
 from workbench.library.case import ID_RULE, Case, Code, Origin, parse_id
 from workbench.library.names import globals_of, parse
+from workbench.text import decode
 
 FORMAT = 1
 PROGRAMS = ("broken.py", "attempt.py", "repair.py", "checks.py", "probes.py")
@@ -19,20 +25,31 @@ _SPOILERS = ("root_cause", "failed_approach", "fault")
 _OPTIONAL = ("group", "credit")
 
 
-def case_folders(root: Path) -> list[Path]:
-    """The folders under `root` that hold part of a case, with or without a category folder."""
-    folders = [*root.glob("[!.]*/"), *root.glob("[!.]*/[!.]*/")]
-    marks = ("case.toml", *PROGRAMS)
-    return sorted(f for f in folders if any((f / name).exists() for name in marks))
+def case_folders(root: Path, depth: int = 0) -> Iterator[Path]:
+    """The folders under `root` that hold part of a case, with or without a category folder.
+
+    One that cannot be looked into is among them, so that reading it reports why.
+    """
+    try:
+        names = sorted(os.listdir(root))
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    except OSError:
+        if os.path.isdir(root):
+            yield root
+        return
+    if depth and not {"case.toml", *PROGRAMS}.isdisjoint(names):
+        yield root
+    for name in names if depth < 2 else ():
+        if not name.startswith(".") and name not in ("case.toml", *PROGRAMS):
+            yield from case_folders(root / name, depth + 1)
 
 
 def read_case(folder: Path, origin: Origin) -> Case:
     """Raises CaseError, naming the file and the field, if the folder is not a whole case."""
     path = folder / "case.toml"
     try:
-        table = tomllib.loads(_read(path).decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise CaseError(f"{path}: is not UTF-8 text. Save it as UTF-8.") from error
+        table = tomllib.loads(_read(path))
     except (ValueError, RecursionError) as error:
         raise CaseError(f"{path}: is not valid TOML: {error}") from error
 
@@ -51,13 +68,16 @@ def read_case(folder: Path, origin: Origin) -> Case:
     if (difficulty := field("difficulty", int, "1, 2 or 3")) not in (1, 2, 3):
         raise CaseError(f"{path}: `difficulty` must be 1, 2 or 3")
     hints = field("hints", list, "a list of texts")
-    if not all(isinstance(hint, str) for hint in hints):
+    if not all(isinstance(hint, str) and hint.strip() for hint in hints):
         raise CaseError(f"{path}: `hints` must be a list of texts")
     names = (*_REQUIRED, *_SPOILERS, *(name for name in _OPTIONAL if table.get(name, "") != ""))
     texts = {name: field(name, str, "text that is not empty").strip() for name in names}
+    # Cases are grouped by these, so spellings that look the same must be the same.
+    texts["category"] = " ".join(unicodedata.normalize("NFC", texts["category"]).split())
+    texts["fault"] = texts["fault"].casefold()
     for name in PROGRAMS:
-        if not (folder / name).is_file():
-            raise CaseError(f"{folder / name}: is missing")
+        if not os.path.isfile(folder / name):
+            raise CaseError(f"{folder / name}: is missing, or is not a file")
     return Case(
         id=case_id,
         difficulty=difficulty,
@@ -76,18 +96,25 @@ def _read_code(folder: Path) -> Code:
 
 
 def _read_program(path: Path) -> str:
+    source = _read(path)
+    # The judge gets the text as UTF-8 bytes, which Python would read by such a declaration.
     try:
-        source = decode_source(_read(path))
-    except (SyntaxError, UnicodeDecodeError) as error:
-        raise CaseError(f"{path}: is not UTF-8 text. Save it as UTF-8.") from error
+        declared, _ = tokenize.detect_encoding(io.BytesIO(source.encode()).readline)
+    except SyntaxError:
+        declared = "unknown"
+    if declared not in ("utf-8", "utf8") and not (source.isascii() and declared != "unknown"):
+        raise CaseError(f"{path}: declares another encoding than UTF-8. Remove its `coding` line.")
     parse(source, str(path))
     return source
 
 
-def _read(path: Path) -> bytes:
+def _read(path: Path) -> str:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
+        data = read_plain(path, MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
             raise CaseError(f"{path}: is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
-        return path.read_bytes()
+        return decode(data)
     except OSError as error:
         raise CaseError(f"{path}: cannot be read: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise CaseError(f"{path}: is not UTF-8 text. Save it as UTF-8.") from error

@@ -8,11 +8,11 @@ import hashlib
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
-from workbench.files import write_error, write_whole
+from workbench.files import read_plain, sync_folder, write_error, write_whole
 from workbench.judge.report import Report, Verdict
 from workbench.judge.rows import tally
 
@@ -36,7 +36,7 @@ class Version:
 
     def read(self) -> bytes:
         try:
-            return self.path.read_bytes()
+            return read_plain(self.path)
         except OSError as error:
             raise WorkbenchError(f"Cannot read {self.path}: {error.strerror}.") from error
 
@@ -65,25 +65,39 @@ class History:
     def add(self, source: bytes, report: Report | None = None, *, keep: bool = False) -> Path:
         """Store `source` unless it is there already. A kept or solved version is never dropped."""
         versions, text = self.versions(), digest(source)
-        same = next((version for version in versions if version.digest == text), None)
+        same = next((v for v in versions if v.digest == text and _holds(v, source)), None)
         result = f"{same.passed}of{same.total}_{same.verdict}" if same else f"0of0_{_UNCHECKED}"
         if report:
             passed, total = tally(report)
             result = f"{passed}of{total}_{report.verdict}"
             keep = keep or report.verdict is Verdict.SOLVED
         mark = "_kept" if keep or (same and same.kept) else ""
-        time = same.time if same else datetime.now(UTC)
+        # Newer than the newest even if the clock went back, or it would be the first dropped.
+        after = [version.time + timedelta(microseconds=1) for version in versions[:1]]
+        time = same.time if same else max([datetime.now(UTC), *after])
         path = self._folder / f"{time:{_STAMP}}_{text}_{result}{mark}.py"
         try:
-            if same and same.path.read_bytes() == source:
-                return same.path.rename(path)
+            if same:
+                same.path.rename(path)
+                if mark and not same.kept:
+                    sync_folder(self._folder)
+                return path
         except FileNotFoundError:
             pass  # another instance dropped or renamed it just now
         except OSError as error:
             raise write_error(path, error) from error
         write_whole(path, source)
-        _prune([version for version in versions if not version.kept], len(source))
+        if not mark:
+            _prune([version for version in versions if not version.kept], len(source))
         return path
+
+
+def _holds(version: Version, source: bytes) -> bool:
+    """Not if the user has edited the file: it is then theirs, and is not written over."""
+    try:
+        return version.read() == source
+    except WorkbenchError:
+        return False
 
 
 def _prune(older: list[Version], size: int) -> None:

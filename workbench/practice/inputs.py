@@ -1,5 +1,6 @@
 """Arguments worth remembering for a case: its counterexamples, and inputs that the user kept."""
 
+import ast
 from collections.abc import Callable
 from pathlib import Path
 
@@ -59,6 +60,6 @@ def _is_tuple_literal(text: object) -> bool:
         return False
     try:
         parse_arguments(text[1:-1])
-    except WorkbenchError:
+        return isinstance(ast.literal_eval(text), tuple)
+    except (WorkbenchError, SyntaxError, ValueError):
         return False
-    return True

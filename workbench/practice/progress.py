@@ -1,8 +1,8 @@
 """progress.toml: how far the user is with each case."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import MAXYEAR, MINYEAR, UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -49,7 +49,7 @@ class Progress:
 
     def entries(self) -> dict[str, Entry]:
         cases = self._file.read().get("cases", {})
-        return {key.upper(): _entry(table) for key, table in cases.items()}
+        return {key.upper(): _entry(cases[_key(cases, key.upper())]) for key in cases}
 
     def entry(self, case_id: str) -> Entry:
         cases = self._file.read().get("cases", {})
@@ -71,10 +71,10 @@ class Progress:
 
         self._change(case_id, change)
 
-    def take_help(self, case_id: str, steps: Iterable[str], shown: int = 0) -> None:
+    def take_help(self, case_id: str, steps: Sequence[str], shown: int = 0) -> None:
         def change(case: Table) -> Table:
             new: Table = {"hints_shown": max(shown, case.get("hints_shown", 0))}
-            if case["status"] != Status.SOLVED:
+            if _status(case) is not Status.SOLVED:
                 taken = case.get("help_taken", [])
                 new["help_taken"] = [*taken, *(step for step in steps if step not in taken)]
             return new
@@ -85,7 +85,7 @@ class Progress:
         """Hide the hints and the debrief. The status and the help taken stay."""
 
         def change(case: Table) -> Table:
-            since = datetime.now(UTC) if case["status"] == Status.SOLVED else None
+            since = datetime.now(UTC) if _status(case) is Status.SOLVED else None
             return {"hints_shown": 0, "practising_since": since}
 
         self._change(case_id, change)
@@ -94,7 +94,8 @@ class Progress:
         def update(table: Table) -> Table:
             cases = table.get("cases", {})
             key = _key(cases, case_id)
-            case = {"status": Status.STARTED.value} | cases.get(key, {})
+            case = cases.get(key, {})
+            case = {"status": _status(case).value} | case
             changed = {k: v for k, v in (case | change(case)).items() if v is not None}
             return table | {"cases": cases | {key: changed}}
 
@@ -107,10 +108,17 @@ def _key(cases: Table, case_id: str) -> str:
     return next((key for key in cases if key.upper() == case_id), case_id)
 
 
+def _status(table: Table) -> Status:
+    """A word that we do not know, mistyped or from a later version, never takes a solve away."""
+    word = table.get("status", "").strip().casefold()
+    solved = word == Status.SOLVED or (word not in list(Status) and "first_solved" in table)
+    return Status.SOLVED if solved else Status.STARTED
+
+
 def _entry(table: Table) -> Entry:
     since = table.get("practising_since")
     return Entry(
-        Status.SOLVED if table.get("status") == Status.SOLVED else Status.STARTED,
+        _status(table),
         max(0, table.get("hints_shown", 0)),
         tuple(map(str, table.get("help_taken", ()))),
         since.astimezone(UTC) if since else None,
@@ -126,5 +134,7 @@ def _validate(table: Table) -> None:
         if not isinstance(case, dict):
             raise ValueError(f"`cases.{case_id}` is not a table")
         for key, kind in _KINDS.items():
-            if key in case and not isinstance(case[key], kind):
+            if key in case and type(case[key]) is not kind:
                 raise ValueError(f"`cases.{case_id}.{key}` has the wrong type")
+        if (since := case.get("practising_since")) and not MINYEAR < since.year < MAXYEAR:
+            raise ValueError(f"`cases.{case_id}.practising_since` is out of range")

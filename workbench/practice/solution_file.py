@@ -1,12 +1,12 @@
 """The text of a solution file: how it begins, and how it is read."""
 
-import io
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
+from workbench.files import read_plain
 from workbench.judge import limits
 from workbench.library.case import Case
-from workbench.text import visible, wrap
+from workbench.text import decode, visible, wrap
 
 
 def header(case: Case) -> str:
@@ -30,11 +30,10 @@ def fresh(case: Case, program: str) -> bytes:
     return (header(case) + program).encode()
 
 
-def read_source(path: Path) -> bytes | None:
+def read_source(path: Path, *, whole: bool = False, pipe: bool = False) -> bytes | None:
     """None if there is no such file. Of one over the limit, only enough to show that it is."""
     try:
-        with path.open("rb") as file:
-            return file.read(limits.SOLUTION_BYTES + 1)
+        return read_plain(path, -1 if whole else limits.SOLUTION_BYTES + 1, pipe=pipe)
     except FileNotFoundError:
         return None
     except OSError as error:
@@ -43,7 +42,7 @@ def read_source(path: Path) -> bytes | None:
 
 def for_display(source: bytes) -> str:
     """The text with the line numbers that Python gives it, whatever the bytes are."""
-    return io.TextIOWrapper(io.BytesIO(source), "utf-8-sig", "replace").read()
+    return decode(source, "replace")
 
 
 def without_header(text: str) -> tuple[int, str]:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.files import write_error, write_whole
+from workbench.files import read_plain, write_error, write_whole
+from workbench.text import decode
 
 Table = dict[str, Any]
 
@@ -24,6 +25,7 @@ class TomlFile:
         self.path = path
         self._warn, self._validate, self._then = warn, validate, then
         self._last: tuple[bytes, Table] | None = None
+        self._stuck = ""
 
     def read(self) -> Table:
         """The table, which the caller must not change. A damaged file is set aside."""
@@ -34,11 +36,18 @@ class TomlFile:
                 with self._lock():
                     return self._parse_or_set_aside()
             except WorkbenchError as error:
-                self._warn(f"{self.path} is damaged ({damage}). {error}")
+                if (warning := f"{self.path} is damaged ({damage}). {error}") != self._stuck:
+                    self._stuck = warning
+                    self._warn(warning)
                 return {"format": FORMAT}
 
     def update(self, change: Callable[[Table], Table]) -> None:
-        """Replace the table with `change(table)`, unless the two are equal."""
+        """Replace the table with `change(table)`, unless the two are equal.
+
+        `change` may be called twice: what changes nothing needs no lock and no right to write.
+        """
+        if change(before := self.read()) == before:
+            return
         import tomli_w
 
         with self._lock():
@@ -50,7 +59,7 @@ class TomlFile:
 
     def _parse(self) -> Table:
         try:
-            data = self.path.read_bytes()
+            data = read_plain(self.path)
         except FileNotFoundError:
             return {"format": FORMAT}
         except OSError as error:
@@ -58,7 +67,7 @@ class TomlFile:
         if (last := self._last) and last[0] == data:
             return last[1]
         try:
-            table = tomllib.loads(data.decode("utf-8-sig"))
+            table = tomllib.loads(decode(data))
         except UnicodeDecodeError as error:
             raise ValueError("it is not UTF-8 text") from error
         except RecursionError as error:

@@ -38,30 +38,30 @@ class Work:
     def start(self) -> None:
         """Create the solution file, unless it exists."""
         source = self.starter().source
-        if self.path.exists():
+        self._refuse_newer_progress()
+        if self.solution():
             self._progress.start(self.case.id)
         else:
-            self._progress.start_again(self.case.id)
             write_whole(self.path, source, replace=False)
+            self._progress.start_again(self.case.id)
 
     def reset(self, *, to_attempt: bool = False) -> Path | None:
         """Returns where the old text was kept, if there was any."""
         program = self.case.code.attempt if to_attempt else self.case.code.starter
         if program is None:
             raise WorkbenchError(f"{self.case.id} has no unsuccessful fix to start from.")
-        self._progress.entry(self.case.id)  # a newer format is refused before anything changes
-        kept = self.replace(fresh(self.case, program))
+        self._refuse_newer_progress()
+        # The solution changes last: a reset that fails leaves it as it was, and a spoiler is
+        # never handed over without being counted.
+        self._keep_present(keep=True)
         self._progress.start_again(self.case.id)
         if to_attempt:
             self._progress.take_help(self.case.id, [ATTEMPT])
-        return kept
+        return self.replace(fresh(self.case, program))
 
     def replace(self, source: bytes, *, keep: bool = True) -> Path | None:
         """Write the solution, after the old text is safe in the history. Returns where that is."""
-        old = read_source(self.path)
-        if old is not None and len(old) > limits.SOLUTION_BYTES:
-            old = self.path.read_bytes()
-        kept = None if old is None else self.history.add(old, keep=keep)
+        kept = self._keep_present(keep=keep)
         write_whole(self.path, source)
         return kept
 
@@ -78,15 +78,21 @@ class Work:
         code = self.case.code
         return self.inputs.counterexamples(code.digest) if code.probes else []
 
-    def check(self, judge: Judge) -> Report:
-        """Judge and record the solution. With no file, judge the starter and record nothing."""
-        self._progress.entry(self.case.id)
+    def check(self, judge: Judge) -> tuple[Report, WorkbenchError | None]:
+        """The verdict, and why it could not be recorded: a full disk does not cost the verdict.
+
+        With no file, judge the starter and record nothing.
+        """
+        self._refuse_newer_progress()
         if (solution := self.solution()) is None:
-            return judge.check(self.starter())
+            return judge.check(self.starter()), None
         report = judge.check(solution, self.counterexamples())
-        self.record(report)
-        self.keep_counterexample(report)
-        return report
+        try:
+            self.record(report)
+            self.keep_counterexample(report)
+        except WorkbenchError as error:
+            return report, error
+        return report, None
 
     def record(self, report: Report) -> None:
         assert report.verdict is not None
@@ -97,3 +103,11 @@ class Work:
     def keep_counterexample(self, report: Report) -> None:
         if (found := report.probing.counterexample) and found.arguments:
             self.inputs.add_counterexample(self.case.code.digest, found.arguments)
+
+    def _keep_present(self, *, keep: bool) -> Path | None:
+        old = read_source(self.path, whole=True)
+        return None if old is None else self.history.add(old, keep=keep)
+
+    def _refuse_newer_progress(self) -> None:
+        """Reading raises for a newer format, so it is done before anything changes."""
+        self._progress.entry(self.case.id)

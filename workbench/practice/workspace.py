@@ -17,12 +17,19 @@ FOLDER = "user_solutions"
 
 def find_root(chosen: str | None = None) -> Path:
     """`--workspace`, `FM_WORKBENCH_HOME`, the nearest folder that is one, or `~/fm-workbench`."""
-    if named := chosen or os.environ.get("FM_WORKBENCH_HOME"):
-        root = Path(os.path.abspath(os.path.expanduser(named)))
-    else:
-        here = Path.cwd()
-        above = (folder for folder in (here, *here.parents) if os.path.isdir(folder / FOLDER))
-        root = next(above, None) or Path.home() / "fm-workbench"
+    if chosen == "":  # an unset shell variable
+        raise WorkbenchError("--workspace is empty. Name a folder.")
+    try:
+        if named := chosen or os.environ.get("FM_WORKBENCH_HOME"):
+            root = Path(os.path.abspath(os.path.expanduser(named)))
+        else:
+            here = Path.cwd()
+            above = (folder for folder in (here, *here.parents) if os.path.isdir(folder / FOLDER))
+            root = next(above, None) or Path.home() / "fm-workbench"
+    except FileNotFoundError as error:
+        raise WorkbenchError("The current folder no longer exists. Change to another.") from error
+    except RuntimeError as error:
+        raise WorkbenchError("There is no home folder. Name a --workspace.") from error
     for folder in (root, root / FOLDER):
         if folder.exists() and not folder.is_dir():
             raise WorkbenchError(f"{folder} is a file, not a folder. Use another --workspace.")

@@ -1,0 +1,76 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.archive.samples import record, row
+from tests.commands import run, run_json
+from tests.own_cases import RIGHT, files_in, pages, write_case
+from tests.refusals import refusal
+
+
+def test_a_new_case_is_listed_and_passes_verify(home):
+    title, category = 'Say "é" \\ [/b]', "../Mine"
+    made = run("new", "my-7", "--title", title, "--category", category)
+    assert Path(made.stdout.rstrip("\n")).parent == home / "user_solutions" / "cases" / "mine"
+    (case,) = run_json("list", "--category", category)
+    assert (case["id"], case["title"], case["origin"]) == ("MY-7", title, "own")
+    result = run("verify", "my-7", "--mutants")
+    assert result.returncode == 0
+    assert result.stdout.splitlines() == [
+        "[1/1] MY-7      sound, 1,000 probes, 4 of 4 mutants caught",
+        "1 of 1 case sound. 4 of 4 mutants caught (100.0%).",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["../x-1"], "cannot be an id"),
+        (["fa-99661"], "already a case"),
+        (["my-1"], "already a case"),
+        (["my-2", "--title", "\udcff"], "one line of text"),
+    ],
+)
+def test_new_refuses_and_changes_nothing(home, arguments, words):
+    write_case(home, title=None)
+    before = files_in(home)
+    assert words in refusal(run("new", *arguments))
+    assert files_in(home) == before
+
+
+def test_verify_reports_unsound_and_unreadable_cases_beside_sound_ones(home):
+    write_case(home)
+    write_case(home, "MY-2", attempt=RIGHT)
+    write_case(home, "MY-3", why=None)
+    result = run("verify", "my-3", "my-2", "my-1", "MY-1", "--json")
+    proofs = json.loads(result.stdout)
+    assert (result.returncode, proofs["ok"], proofs["mutants"]) == (1, False, None)
+    oks = [(case["case"], case["ok"]) for case in proofs["cases"]]
+    assert oks == [("MY-1", True), ("MY-2", False), ("MY-3", False)]
+    assert "case.toml: `why` is missing" in proofs["cases"][2]["problems"][0]
+
+
+def test_survivors_show_only_with_spoilers_and_do_not_fail_the_command(home):
+    write_case(home, repair=pages("abs(-(-items // per_page))"))
+    quiet, told = (run("verify", "my-1", "--mutants", *more) for more in ([], ["--spoilers"]))
+    assert (quiet.returncode, "abs(" in quiet.stdout) == (0, False)
+    assert "survives, repair.py line 2: abs(" in told.stdout
+
+
+def test_imported_cases_are_compared_with_their_records_and_judged_on_fixtures(tmp_path):
+    altered = record(2)
+    altered["verification"]["broken"]["observations"][1]["actual"] = -7
+    export = tmp_path / "cases.jsonl"
+    export.write_text("\n".join(map(json.dumps, (record(1), altered, row(3)))))
+    assert run("import", export).returncode == 0
+    same, other, unrecorded = run_json("verify", "fa-001", "fa-002", "fa-003")["cases"]
+    assert (same["problems"], same["notes"], unrecorded["problems"]) == ([], [], [])
+    assert "gives -1 here, and -7 was recorded" in other["problems"][0]
+    assert "no recorded results" in unrecorded["notes"][0]
+    shown = run_json("show", "fa-001")
+    assert (shown["origin"], shown["difficulty"]) == ("imported", None)
+    assert "never dropped" not in str(shown)
+    report = run_json("check", "fa-001", "--file", "/dev/stdin", input="solve = abs")
+    assert (report["verdict"], report["fixtures_only"]) == ("solved", True)
+    assert report["probe"]["status"] == "unavailable"

@@ -1,0 +1,61 @@
+import pytest
+
+from tests.commands import PROGRAM, run, run_json
+from tests.own_cases import FITS_THE_FIXTURES, RIGHT, write_case, write_solution
+from tests.refusals import refusal
+from tests.terminal import Terminal
+
+TWO_STEPS = "def solve(items, per_page):\n    full = items // per_page\n    return full\n"
+
+
+@pytest.fixture(autouse=True)
+def _case(home):
+    write_case(home, checks='for items in (4 * N, 5):\n    check("same", solve(items, 1), items)\n')
+    write_solution(home, TWO_STEPS)
+
+
+def test_a_trace_gives_the_locals_before_each_line():
+    trace = run_json("trace", "my-1", "same", "--variant", "3")
+    arguments = {"items": "12", "per_page": "1"}
+    steps = [(step["line"], step["function"], step["locals"]) for step in trace["steps"]]
+    assert steps == [(2, "solve", arguments), (3, "solve", arguments | {"full": "12"})]
+    assert trace["truncated"] is False
+
+
+def test_index_chooses_among_equal_labels():
+    plain = run("trace", "my-1", "same", "--index", "1").stdout
+    assert plain.startswith("solve(5, 1)\n")
+    assert "full = 5" in plain
+
+
+def test_an_endless_run_in_another_file_is_cut(tmp_path):
+    (tmp_path / "loop.py").write_text("def solve(*_):\n    while True:\n        pass\n")
+    options = ("--file", tmp_path / "loop.py", "--timeout", "0.2")
+    assert run_json("trace", "my-1", "same", *options)["truncated"] is True
+
+
+def test_the_counterexample_stands_in_for_a_label(home):
+    write_solution(home, FITS_THE_FIXTURES)
+    (step,) = run_json("trace", "my-1", "--counterexample")["steps"]
+    assert step["locals"] == {"items": "7", "per_page": "1"}
+    assert "(7, 1)" in run("debug", "my-1", "--counterexample", input="p items, per_page\n").stdout
+    write_solution(home, RIGHT)
+    assert "no counterexample" in refusal(run("trace", "my-1", "--counterexample"))
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [("trace my-1 sane", "Try 'same'"), ("debug my-1 same --index 7", "Try 0, 1")],
+)
+def test_a_fixture_that_does_not_exist_is_refused_with_those_that_do(line, words):
+    assert words in refusal(run(*line.split()))
+
+
+def test_pdb_stops_at_the_top_of_solve():
+    with Terminal([*PROGRAM, "debug", "my-1", "same", "--variant", "5"]) as terminal:
+        terminal.wait_for("(Pdb)")
+        assert "-> full = items // per_page" in terminal.text
+        terminal.send("p items * 1111\r")
+        terminal.wait_for("22220")
+        terminal.send("q\r")
+        assert terminal.wait_for_exit() == 0

@@ -1,0 +1,51 @@
+import pytest
+
+from tests.own_cases import ATTEMPT, STARTER, files_in, report_on, write_case, write_solution
+from workbench.errors import WorkbenchError
+from workbench.judge import limits
+from workbench.practice.work import Work
+
+
+@pytest.fixture
+def work(workspace, home):
+    write_case(home)
+    return Work(workspace, workspace.catalog.get("MY-1"))
+
+
+@pytest.mark.parametrize("text", [b"", b"\xff\0", b"#" * (limits.SOLUTION_BYTES + 9)], ids=len)
+def test_start_spares_any_text_and_reset_keeps_it_whole(work, home, text):
+    write_solution(home, text)
+    work.start()
+    assert work.path.read_bytes() == text
+    assert work.reset().read_bytes() == text
+    assert work.path.read_text("utf-8").endswith(STARTER)
+    assert [version.kept for version in work.history.versions()] == [True]
+
+
+def test_steps_are_counted_as_they_are_revealed_and_a_reset_hides_them(work):
+    work.reveal(4)
+    work.reveal(1)
+    assert work.entry.hints_shown == 4
+    work.reset(to_attempt=True)
+    assert work.path.read_text("utf-8").endswith(ATTEMPT)
+    assert work.entry.hints_shown == 0
+    assert work.entry.help_taken == ("hint-1", "hint-2", "hint-3", "root-cause", "attempt")
+
+
+def test_deleting_a_solved_file_and_starting_is_practising_again(work):
+    work.start()
+    work.record(report_on(b"right", solved=True))
+    work.start()
+    assert work.entry.debriefed
+    work.path.unlink()
+    work.start()
+    assert not work.entry.debriefed
+
+
+def test_newer_progress_is_refused_before_anything_changes(work, home):
+    (work.workspace.folder / "progress.toml").write_text("format = 2")
+    before = files_in(home)
+    for act in (work.start, work.reset):
+        with pytest.raises(WorkbenchError, match="newer"):
+            act()
+    assert files_in(home) == before

@@ -1,0 +1,66 @@
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from tests.commands import ROOT
+from tests.own_cases import FITS_THE_FIXTURES, write_case, write_solution
+
+LAYERS = {"cli": 4, "tui": 4, "practice": 3, "authoring": 3, "archive": 3, "judge": 2, "library": 1}
+PACKAGE = ROOT / "workbench"
+
+
+def imports():
+    """(the importing file, the dotted name that it imports)"""
+    for path in PACKAGE.rglob("*.py"):
+        file = path.relative_to(PACKAGE)
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from ((file, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{file} has a relative import"
+                yield from ((file, f"{node.module}.{alias.name}") for alias in node.names)
+
+
+def test_every_package_has_a_layer():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == LAYERS.keys()
+
+
+def test_imports_go_down_but_for_the_two_launches():
+    upward = set()
+    for file, name in imports():
+        if name.startswith("workbench."):
+            source, target = file.parts[0], name.split(".")[1]
+            if target in LAYERS and source != target and LAYERS[target] >= LAYERS.get(source, 0):
+                upward.add((str(file), target))
+    assert upward == {("__main__.py", "cli"), ("cli/main.py", "tui")}
+
+
+def test_only_the_tui_imports_textual():
+    assert {file.parts[0] for file, name in imports() if name.split(".")[0] == "textual"} == {"tui"}
+
+
+EVERY_COMMAND = """
+import sys
+from workbench.cli.main import commands
+for line in sys.argv[1:]:
+    assert commands(line.split(), standalone_mode=False) != 2, line
+print(*{name.split(".")[0] for name in sys.modules}, file=sys.stderr)
+"""
+
+
+@pytest.mark.parametrize(
+    ("lines", "absent"),
+    [
+        (["list", "stats", "show my-1"], {"filelock", "watchfiles"}),
+        (["check my-1", "trace my-1 full", "verify my-1", "new my-2", "reset my-1 -y"], set()),
+    ],
+)
+def test_commands_load_neither_textual_nor_hypothesis(home, lines, absent):
+    write_case(home)
+    write_solution(home, FITS_THE_FIXTURES)
+    command = [sys.executable, "-c", EVERY_COMMAND, *lines]
+    loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stderr.split())
+    assert "click" in loaded
+    assert not loaded & {"textual", "rich", "hypothesis", *absent}
