@@ -1,4 +1,4 @@
-"""What people use instead: entr with python, pytest-watcher, and a Textual app that does nothing."""
+"""What people use instead: entr with python, pytest-watcher, and a bare Textual app."""
 
 import sys
 from pathlib import Path
@@ -22,7 +22,7 @@ Bare().run()
 
 
 def whole_program(solution, checks):
-    """A case in the shape that Failure Map publishes: one file that prints its results for N = 1."""
+    """A case as Failure Map publishes it: one file that prints its results for N = 1."""
     return f"""\
 import json
 N = 1

@@ -1,6 +1,6 @@
 """Drives the installed program on a pseudo-terminal, beside its peers in the same run.
 
-    python -m tests.benchmarks.speed [saves] [solved] [launch] [idle] [soak]
+    python -m tests.benchmarks.speed [saves] [solved] [launch] [idle] [soak] [archive]
 
 It needs the `bench` extra and `entr`, and a machine that is doing nothing else.
 """
@@ -14,7 +14,8 @@ import time
 from pathlib import Path
 
 from tests.benchmarks import peers
-from tests.benchmarks.timing import compare, drain, timed_save, until_shown
+from tests.benchmarks.browsing import archive
+from tests.benchmarks.timing import compare, drain, launch_time, peer_saves, timed_save
 from tests.terminal import Terminal
 from workbench.practice.workspace import Workspace
 
@@ -57,12 +58,8 @@ def saves(space):
         with peers.entr(program) as terminal:
             terminal.wait_for("passed")
             drain(terminal, 0.5)
-            theirs = [
-                timed_save(
-                    terminal, program, peers.whole_program(text, case.code.checks), mark, period
-                )
-                for text, mark in edits
-            ]
+            whole = [(peers.whole_program(text, case.code.checks), mark) for text, mark in edits]
+            theirs = peer_saves(terminal, program, whole, period)
         compare(measure, ours, "entr + python", theirs, target)
 
 
@@ -80,15 +77,9 @@ def solved(space):
         drain(terminal, 1)
         for case in space.catalog.folders.values():
             (folder / "checks.txt").write_text(case.code.checks)
-            theirs.append(
-                timed_save(terminal, folder / "solution.py", case.code.repair, "5 passed", 1.2)
-            )
+            edit = (case.code.repair, "5 passed")
+            theirs += peer_saves(terminal, folder / "solution.py", [edit], 1.2)
     compare(f"Correct save to solved, {len(ours)} cases", ours, "pytest-watcher", theirs, 0.5)
-
-
-def launch_time(command, words, **options):
-    with Terminal(command, SIZE, **options) as terminal:
-        return until_shown(terminal, words, 0, terminal.started)
 
 
 def launch(space):
@@ -154,7 +145,7 @@ def soak(space):
 
 
 def main():
-    parts = {part.__name__: part for part in (saves, solved, launch, idle, soak)}
+    parts = {part.__name__: part for part in (saves, solved, launch, idle, soak, archive)}
     if not shutil.which("entr") or not set(sys.argv[1:]) <= parts.keys():
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:

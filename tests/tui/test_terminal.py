@@ -63,9 +63,10 @@ def test_leaving_during_a_hang_restores_the_terminal_and_leaves_nothing(path, tm
 
 def test_closing_the_terminal_ends_the_program():
     with bench() as terminal:
-        family = [terminal.process, *terminal.process.children(recursive=True)]
+        children = terminal.process.children(recursive=True)
         terminal.child.ptyproc.fileobj.close()
-        assert_all_end(family)
+        assert terminal.child.wait() == 0
+    assert_all_end(children)
 
 
 def test_ctrl_z_gives_the_terminal_back_until_fg(case, path):

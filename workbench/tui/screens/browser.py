@@ -121,6 +121,7 @@ class Browser(Page[None]):
         self.minimize()
         self._search.display, self._guide.display = True, False
         self.set_focus(self._search)
+        self.call_after_refresh(self.workbench.workspace.catalog.search, "")  # loads the words
 
     def action_filter(self) -> None:
         self._status = _FILTERS[(_FILTERS.index(self._status) + 1) % len(_FILTERS)]

@@ -68,6 +68,7 @@ class Import(Dialog[None]):
     @work(thread=True)
     def _import(self, paths: list[Path]) -> None:
         worker, space, shown = get_current_worker(), self.workbench.workspace, -1
+        taken = {*space.catalog.folders, *space.catalog.broken}
 
         def advance(done: int, total: int) -> None:
             nonlocal shown
@@ -79,7 +80,7 @@ class Import(Dialog[None]):
                 self.post_message(Advanced([bar, *prose("\nesc stops the import.", "muted")]))
 
         try:
-            summary = import_paths(paths, space.store_path, set(space.catalog.folders), advance)
+            summary = import_paths(paths, space.store_path, taken, advance)
             blocks = prose("\n".join(summary.lines()))
         except WorkbenchError as error:
             blocks = prose(str(error), "warn")

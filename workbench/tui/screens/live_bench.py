@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 # Painting "checking" would delay a quick verdict by a frame, so it waits to see if one comes.
 _QUICK_SECONDS = 0.08
+_FRAME_SECONDS = 0.02
 _REACH: dict[Reach | None, Part] = {
     Reach.ONLY_FAILING: ("✗", "bad"),
     Reach.NONE: ("○", "warn"),
@@ -111,7 +112,8 @@ class LiveBench(Page[None]):
         self._advice.show(advice(results, editing=bool(self.editor)))
         self.fixtures.update()
         self._detail.update(results, self.fixtures.row)
-        self.call_after_refresh(self._draw_the_rest)
+        # Not `call_after_refresh`, which can come before the panes have asked to be painted.
+        self.set_timer(_FRAME_SECONDS, self._draw_the_rest)
         self.drawn.publish(None)
 
     def _publish(self, update: Update | BaseException) -> None:

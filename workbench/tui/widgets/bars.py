@@ -7,7 +7,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from workbench.tui.lines import line, spread
-from workbench.tui.widgets.pane import paint
+from workbench.tui.widgets.pane import Brush
 
 
 class Bar(Widget):
@@ -23,7 +23,7 @@ class Bar(Widget):
             self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        return paint(self, spread(*self._sides, self.size.width), self.size.width)
+        return Brush(self).paint(spread(*self._sides, self.size.width), self.size.width)
 
 
 class KeyBar(Widget):
@@ -57,7 +57,7 @@ class KeyBar(Widget):
         for binding in first + last:
             text += self._item(binding)
             self._ends.append((text.cell_len, binding.key))
-        return paint(self, text, self.size.width)
+        return Brush(self).paint(text, self.size.width)
 
     def _item(self, binding: Binding) -> Text:
         return line((self.app.get_key_display(binding), "heading"), f" {binding.description}  ")

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from rich.text import Text
-from textual.strip import Strip
 
 from workbench.practice.solution_file import for_display, without_header
 from workbench.tui.lines import Block, Part, line, python
-from workbench.tui.widgets.pane import Pane, paint
+from workbench.tui.widgets.pane import Line, Pane
 
 _LINE_CHARS = 2_000
 
@@ -33,7 +32,7 @@ class CodePane(Pane):
         if (marks, current) != (self._marks, self._current):
             self._marks, self._current = marks, current
             self._follow()
-            self.refresh()
+            self._redraw(len(self._rows))
 
     def on_resize(self) -> None:
         self._wrap()
@@ -41,14 +40,14 @@ class CodePane(Pane):
     def on_show(self) -> None:
         self._wrap()
 
-    def render_line(self, y: int) -> Strip:
-        if (row := y + self.scroll_offset.y) >= len(self._rows):
-            return paint(self, Text(), self.columns)
+    def line_at(self, row: int) -> Line:
+        if row >= len(self._rows):
+            return Text(), ""
         number, first, text = self._rows[row]
         lead = line((f"{number if first else '':>{self._gutter}}", "muted"))
         lead += line(*self._marks.get(number, ())) if first else Text()
         lead.truncate(self._gutter + 3, pad=True)
-        return paint(self, lead + text, self.columns, "cursor" if number == self._current else "")
+        return lead + text, "cursor" if number == self._current else ""
 
     def _wrap(self) -> None:
         if not (self.columns and self.display):
@@ -61,7 +60,7 @@ class CodePane(Pane):
         for number, text in enumerate(lines, start=skipped + 1):
             rows = [text] if len(text) <= room // 2 else Block(text[:_LINE_CHARS]).wrap(room)
             self._rows += [(number, not i, row) for i, row in enumerate(rows)]
-        self._set_height(len(self._rows))
+        self._redraw(len(self._rows))
         self._follow()
 
     def _follow(self) -> None:

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -19,12 +18,20 @@ from workbench.text import one_line
 from workbench.tui.lines import Block, line
 from workbench.tui.palette import VARIABLES, painter
 
+Line = tuple[Text, str]
+"""A line's text, and the name of the style that lies under all of it."""
 
-def paint(widget: Widget, text: Text, width: int, style: str = "") -> Strip:
-    """`text` in the theme's colours, filling `width` on the widget's background."""
-    console = painter(tuple(widget.app.theme_variables[name] for name in VARIABLES))
-    base = widget.rich_style + (console.get_style(style) if style else Style())
-    return Strip(text.render(console)).apply_style(base).adjust_cell_length(width, base)
+
+class Brush:
+    """Paints lines in the theme's colours on a widget's background. Make one for each frame."""
+
+    def __init__(self, widget: Widget) -> None:
+        self._console = painter(tuple(widget.app.theme_variables[name] for name in VARIABLES))
+        self._base = widget.rich_style
+
+    def paint(self, text: Text, width: int, style: str = "") -> Strip:
+        base = self._base + self._console.get_style(style) if style else self._base
+        return Strip(text.render(self._console)).apply_style(base).adjust_cell_length(width, base)
 
 
 class Pane(ScrollView, can_focus=True, inherit_bindings=False):
@@ -41,6 +48,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     def __init__(self, title: str = "", *, id: str | None = None) -> None:
         super().__init__(id=id)
         self._titles = ("", "")
+        self._painted: dict[int, Line] = {}
         self.set_titles(title)
 
     @property
@@ -68,10 +76,25 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         lowest = row + margin - self.size.height + 1
         self.show_from(max(min(round(self.scroll_y), row - margin), lowest, 0))
 
-    def _set_height(self, rows: int) -> None:
+    def line_at(self, row: int) -> Line:
+        raise NotImplementedError
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._brush, self._width = Brush(self), self.columns
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        text, style = self._painted[y] = self.line_at(y + self.scroll_offset.y)
+        return self._brush.paint(text, self._width, style)
+
+    def _redraw(self, rows: int) -> None:
+        """There are now this many rows. Only those that look different are painted again."""
+        (width, height), top = self.size, self.scroll_offset.y
         # A new virtual size lays the screen out again, which lines that fit anyway need not.
-        self.virtual_size = Size(0, rows if rows > self.size.height else 0)
-        self.refresh()
+        self.virtual_size = Size(0, rows if rows > height else 0)
+        stale = [y for y in range(height) if self._painted.get(y) != self.line_at(y + top)]
+        if stale:
+            self.refresh(*(Region(0, y, width, 1) for y in stale))
 
 
 class TextPane(Pane):
@@ -95,9 +118,8 @@ class TextPane(Pane):
     def on_resize(self) -> None:
         self._wrap()
 
-    def render_line(self, y: int) -> Strip:
-        row = y + self.scroll_offset.y
-        return paint(self, self._rows[row] if row < len(self._rows) else Text(), self.columns)
+    def line_at(self, row: int) -> Line:
+        return self._rows[row] if row < len(self._rows) else Text(), ""
 
     def _wrap(self) -> None:
         self._rows, self._starts = [], []
@@ -107,7 +129,7 @@ class TextPane(Pane):
                 self._rows += block.wrap(columns)
         while self._rows and not self._rows[-1].plain:
             self._rows.pop()
-        self._set_height(len(self._rows))
+        self._redraw(len(self._rows))
 
 
 class RowList(Pane):
@@ -137,7 +159,7 @@ class RowList(Pane):
         self.on_resize()
 
     def on_resize(self) -> None:
-        self._set_height(self.count)
+        self._redraw(self.count)
         if self.size.height:
             self.bring_into_view(self.cursor, margin=1)
 
@@ -155,10 +177,9 @@ class RowList(Pane):
         elif row < self.count:
             self.action_move(row - self.cursor)
 
-    def render_line(self, y: int) -> Strip:
-        row, width = y + self.scroll_offset.y, self.columns
+    def line_at(self, row: int) -> Line:
         if row >= self.count:
-            return paint(self, line((f" {self.empty}", "muted")) if row == 0 else Text(), width)
+            return line((f" {self.empty}", "muted")) if row == 0 else Text(), ""
         chosen = row == self.cursor
-        text = line(("▸" if chosen else " ", "accent")) + self._draw(row, width - 1)
-        return paint(self, text, width, "cursor" if chosen else "")
+        text = line(("▸" if chosen else " ", "accent")) + self._draw(row, self.columns - 1)
+        return text, "cursor" if chosen else ""
