@@ -1,25 +1,42 @@
-begin_a, commit_a = ["begin", "A"], ["commit", "A"]
-begin_b, commit_b = ["begin", "B"], ["commit", "B"]
-put_a, get_a = ["put", "A", "x", N], ["get", "A", "x"]
-put_b, get_b = ["put", "B", "x", N + 10], ["get", "B", "x"]
+def begin(name):
+    return ["begin", name]
 
-check("own write", solve([begin_a, get_a, put_a, get_a]), [None, N])
-check("one after another", solve([begin_a, put_a, commit_a, begin_b, get_b]), ["ok", N])
-check("writer still open", solve([begin_a, put_a, begin_b, get_b]), [None])
-check("aborted writer", solve([begin_a, put_a, ["abort", "A"], begin_b, get_b]), [None])
-check("long reader", solve([begin_a, begin_b, put_b, commit_b, get_a]), ["ok", None])
+
+def put(name):
+    return ["put", name, "x", N if name == "A" else N + 10]
+
+
+def get(name):
+    return ["get", name, "x"]
+
+
+def commit(name):
+    return ["commit", name]
+
+
+check("own write", solve([begin("A"), get("A"), put("A"), get("A")]), [None, N])
+check(
+    "one after another", solve([begin("A"), put("A"), commit("A"), begin("B"), get("B")]), ["ok", N]
+)
+check("writer still open", solve([begin("A"), put("A"), begin("B"), get("B")]), [None])
+check("aborted writer", solve([begin("A"), put("A"), ["abort", "A"], begin("B"), get("B")]), [None])
+check("long reader", solve([begin("A"), begin("B"), put("B"), commit("B"), get("A")]), ["ok", None])
 check(
     "two reads",
-    solve([begin_a, put_a, begin_b, get_b, commit_a, get_b]),
+    solve([begin("A"), put("A"), begin("B"), get("B"), commit("A"), get("B")]),
     [None, "ok", None],
 )
 check(
     "updated balance",
-    solve([begin_a, put_a, commit_a, begin_b, put_b, begin_a, commit_b, get_a]),
+    solve(
+        [begin("A"), put("A"), commit("A"), begin("B"), put("B"), begin("A"), commit("B"), get("A")]
+    ),
     ["ok", "ok", N],
 )
 check(
     "two writers",
-    solve([begin_a, begin_b, put_a, put_b, commit_b, commit_a, begin_a, get_a]),
+    solve(
+        [begin("A"), begin("B"), put("A"), put("B"), commit("B"), commit("A"), begin("A"), get("A")]
+    ),
     ["ok", "conflict", N + 10],
 )
