@@ -15,9 +15,26 @@ citations = st.builds(
     st.sampled_from([1, 2, 2, 3, 5]),
 )
 
-inputs = st.builds(
+
+def chant(word, gaps, window):
+    """One word over and over, with the first word of each later chunk cited."""
+    size, overlap = window
+    text = word + "".join(" " * gap + word for gap in gaps)
+    chunks = range(1, len(gaps) // (size - overlap) + 1)
+    return text, size, overlap, [[chunk, 0, len(word)] for chunk in chunks]
+
+
+prose = st.builds(
     lambda text, window, cited: (text, *window, cited),
     texts,
     windows,
     st.lists(citations, min_size=1, max_size=4),
 )
+chants = st.builds(
+    chant,
+    st.sampled_from(["a", "no", "no,"]),
+    st.lists(st.sampled_from([1, 1, 2, 4]), min_size=3, max_size=5),
+    windows,
+)
+
+inputs = st.sampled_from([prose, prose, chants]).flatmap(lambda chosen: chosen)

@@ -1,8 +1,13 @@
 from hypothesis import strategies as st
 
+plain = st.sampled_from([" Hot", " dry", " in 2 days", " ", ""])
+# Answers have punctuation of their own, which has to come through untouched.
+marked = st.sampled_from(
+    [" step (1)", " set {1}", " tag <1>", " #1", " 5% off", " $2", " @1", " *a_1*", " a|b", " ~2!"]
+)
 claims = st.builds(
     "{}[{}]".format,
-    st.sampled_from([" Hot", " dry", " in 2 days", " ", ""]),
+    plain | marked,
     st.sampled_from([1, 1, 2, 2, 3, 3, 4, 5, 0, 10, 11, 100]),
 )
 answers = st.builds(

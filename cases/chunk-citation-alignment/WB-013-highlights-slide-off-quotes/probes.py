@@ -10,10 +10,14 @@ WORDS = [
     ("re-\nfund", "re"),
     ("re-[3]\nfund", "fund"),
     ("co-op", "co-op"),
+    ("co-op", "coop"),
+    ("is[24]", " is[2] "),
+    ("re-[3]\nfund", "refund"),
+    ("re-\nfund", "re-\nfund"),
     ("(a)", "(a)"),
     ("pre- \nor", "pre- or"),
 ]
-GAPS = [" ", " ", "  ", "\n", " \n  ", "[1] ", " [12] ", "-\n", "", "-\n ", " -\n"]
+GAPS = [" ", " ", "  ", "\n", " \n  ", "[1] ", " [12] ", "-\n", "", "-\n ", " -\n", "\n\n", "-\n\n"]
 pieces = st.tuples(st.sampled_from(WORDS), st.sampled_from(GAPS))
 strays = st.sampled_from(["tax", "a", "fee", "", " ", "[1]", " is\n", "re-\nfund", "tax[2]  is"])
 

@@ -25,4 +25,13 @@ def histories(draw):
     return text, [list(span) for span in citations], revisions
 
 
-inputs = histories()
+@st.composite
+def retypings(draw):
+    """Some characters are replaced by the very same ones."""
+    text = draw(texts)
+    spans = [(start, end) for end in range(len(text) + 1) for start in range(end)]
+    start, end = draw(st.sampled_from(spans))
+    return text, [list(draw(st.sampled_from(spans)))], [[[start, end, text[start:end]]]]
+
+
+inputs = st.sampled_from([histories()] * 5 + [retypings()]).flatmap(lambda chosen: chosen)

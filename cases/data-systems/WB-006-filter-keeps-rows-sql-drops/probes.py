@@ -9,4 +9,6 @@ def tables(draw):
     return [[row_id, draw(values)] for row_id in ids]
 
 
-inputs = st.tuples(tables(), st.sampled_from(["IN", "NOT IN"]), st.lists(values, max_size=4))
+subqueries = st.lists(values, max_size=4) | st.lists(st.sampled_from([None, 0]), max_size=2)
+
+inputs = st.tuples(tables(), st.sampled_from(["NOT IN", "IN", "NOT IN"]), subqueries)

@@ -27,4 +27,17 @@ def histories(draw):
     return first, operations
 
 
-inputs = histories()
+@st.composite
+def late_deletions(draw):
+    """A key is written once, somewhere among other runs, and deleted at the end."""
+    others = st.sampled_from([[], [["b", 1]], [["b", None]], [["c", 2]]])
+    first = [[list(write) for write in batch] for batch in draw(st.lists(others, max_size=4))]
+    first.insert(draw(st.integers(0, len(first))), [["a", draw(st.sampled_from([1, 0, None]))]])
+    first.append([["a", None]])
+    count = len(first)
+    operations = draw(st.sampled_from([[], [], [["compact", 0, 1]], [["write", [["a", 2]]]]]))
+    start = count - draw(st.sampled_from([1, 1, 2]))
+    return first, [*operations, ["compact", start, count], ["get", "a"]]
+
+
+inputs = histories() | late_deletions()

@@ -18,4 +18,18 @@ def runs(draw):
     return draw(st.integers(1, 9)), bits, draw(st.integers(1, 3)), operations
 
 
-inputs = runs()
+@st.composite
+def neighbours(draw):
+    """Two items share one of their two counters, and the first may be popular or absent."""
+    bits = draw(st.sampled_from([2, 4]))
+    first, second = draw(st.permutations([0, 1]))
+    times = draw(st.sampled_from([0, 1, 2**bits - 2, 2**bits - 1, 2**bits]))
+    operations = [["add", [first, 1], times]] if times else []
+    operations.append(["add", [second, 1], draw(st.integers(1, 2))])
+    for start in draw(st.lists(st.sampled_from([first, second]), min_size=1, max_size=2)):
+        operations.append(["remove", [start, 1]])
+    operations += [["count", [first, 1]], ["count", [second, 1]]]
+    return draw(st.integers(3, 5)), bits, 2, operations
+
+
+inputs = runs() | neighbours()

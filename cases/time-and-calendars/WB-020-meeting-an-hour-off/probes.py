@@ -7,10 +7,10 @@ def written(offset):
 
 
 near = [0, 60, -60, 30, -30, -15, -45, 90, -90, -44, -1, 20]
-far = [-210, -570, -300, -630, -720, 330, 345, 540, 765, 840]
+far = [-210, -570, -300, -630, -720, 330, 345, 540, 765, 840, 490, -245]
 offsets = st.sampled_from([written(offset) for offset in near + far])
 clocks = st.sampled_from(
-    [f"{hour:02}:{minute:02}" for hour in range(24) for minute in (0, 15, 30, 45, 59)]
+    [f"{hour:02}:{minute:02}" for hour in range(24) for minute in (0, 10, 15, 20, 30, 45, 59)]
 )
 
 # Places more than 24 hours apart can be two dates apart.

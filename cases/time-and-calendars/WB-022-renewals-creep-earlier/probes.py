@@ -24,7 +24,17 @@ def subscriptions(draw):
 
 # 2000 is a leap year and 2100 is not.
 centuries = st.sampled_from(
-    [(f"{year}-01-31", "monthly", f"{year}-02-01", f"{year}-03-31") for year in (2000, 2100)]
+    [
+        (f"{year - 1}-{month}-{day}", plan, f"{year}-02-01", f"{year}-03-31")
+        for year in (2000, 2100)
+        for month, plan in [
+            ("12", "monthly"),
+            ("10", "monthly"),
+            ("08", "quarterly"),
+            ("05", "quarterly"),
+        ]
+        for day in (29, 30, 31)
+    ]
 )
 
 inputs = subscriptions() | centuries

@@ -12,11 +12,18 @@ def searches(draw):
     query = draw(vectors)
     ids = draw(st.permutations("abcdefghi"[: len(drawn)]))
     documents = [[doc_id, *row] for doc_id, row in zip(ids, drawn, strict=True)]
-    # A large collection on the query's own subject.
-    crowd = draw(st.sampled_from([0] * 27 + [12, 12, 120]))
-    documents += [[f"n{n}", "en", [3 * value for value in query]] for n in range(crowd)]
     language = draw(st.sampled_from(["en", "de", "de"]))
     return documents, query, language, draw(st.sampled_from([1, 1, 1, 2, 2, 3, 5, 0]))
 
 
-inputs = searches()
+def rare_language(crowd, score):
+    """The only German document ranks below all the English ones."""
+    english = [[f"e{n}", "en", [score + 1]] for n in range(crowd)]
+    return [["d", "de", [score]], *english], [1], "de", 1
+
+
+# Many sizes, so that a counterexample is never much longer than it has to be.
+crowds = st.sampled_from([4, 5, 6, 8, 11, 16, 21, 32, 51, 101])
+rare = st.builds(rare_language, crowds, st.integers(-2, 7))
+
+inputs = st.sampled_from([searches()] * 4 + [rare]).flatmap(lambda chosen: chosen)

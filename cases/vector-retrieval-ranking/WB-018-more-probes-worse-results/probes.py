@@ -15,4 +15,16 @@ operations = st.builds(
     searches,
 )
 
-inputs = st.tuples(centroids, st.sampled_from([1, 3, 3, 5]), operations)
+
+def border(names, left, right, x, k):
+    """A point in each of two cells, and a query close to the line between them."""
+    places = [[3 - left, 0], [3 + right, 0]]
+    added = [["add", name, place] for name, place in zip(names, places, strict=True)]
+    return [[0, 0], [6, 0]], 1, [*added, ["search", [x, 0], 2, k]]
+
+
+gaps = st.integers(1, 4)
+borders = st.builds(border, st.permutations("ab"), gaps, gaps, st.integers(2, 4), st.integers(1, 2))
+scattered = st.tuples(centroids, st.sampled_from([1, 3, 3, 5]), operations)
+
+inputs = st.sampled_from([scattered] * 3 + [borders]).flatmap(lambda chosen: chosen)
