@@ -12,4 +12,12 @@ def runs(draw):
     return draw(st.integers(1, 3)), interval, times
 
 
-inputs = runs()
+@st.composite
+def bursts(draw):
+    """A client that empties the bucket, keeps quiet for a while and empties it again."""
+    capacity, interval = draw(st.integers(2, 5)), draw(st.integers(1, 6))
+    later = interval * draw(st.integers(1, capacity + 1)) + draw(st.integers(0, interval - 1))
+    return capacity, interval, [0] * capacity + [later] * (capacity + 1)
+
+
+inputs = runs() | bursts()

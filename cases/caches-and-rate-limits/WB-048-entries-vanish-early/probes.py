@@ -28,4 +28,18 @@ def runs(draw):
     return budget, ops if ops[-1:] == [["keys"]] else [*ops, ["keys"]]
 
 
-inputs = runs()
+@st.composite
+def renewals(draw):
+    """A full cache in which deadlines move, watched while time passes or new entries arrive."""
+    held = "dbeac"[: draw(st.integers(3, 5))]
+    ops = [["put", key, draw(st.integers(1, 2)), draw(st.integers(2, 7))] for key in held]
+    budget = sum(size for _, _, size, _ in ops)
+    ops.append(["wait", 1])
+    for key in draw(st.lists(st.sampled_from(held), min_size=1, max_size=2)):
+        ops.append(["touch", key, draw(ttls)])
+    for key in "fgh":
+        ops += [draw(st.sampled_from([["wait", 1], ["wait", 2], ["put", key, 2, 9]])), ["keys"]]
+    return budget, ops
+
+
+inputs = st.sampled_from([runs(), runs(), renewals()]).flatmap(lambda kind: kind)

@@ -18,4 +18,21 @@ def between_reads(first, middle, last):
     return [["get", first], *middle, ["get", last]]
 
 
-inputs = st.tuples(rows, st.builds(between_reads, keys, ops, keys))
+@st.composite
+def races(draw):
+    """Loads that start between invalidations, and end in any order with a read after each."""
+    change = forms["restore"] | st.tuples(st.just("set"), keys, values).map(list)
+    made = draw(st.lists(change, max_size=1))
+    loads = draw(st.sampled_from(["a", "b", "aa", "bb", "ab", "aaa", "aba", "aaaa"]))
+    quiet = draw(st.booleans())
+    for key in loads:
+        made += [["get", key], *([] if quiet else draw(st.lists(change, max_size=1)))]
+    for number in draw(st.permutations(range(len(loads)))):
+        made += [["done", number], ["get", loads[number]]]
+    # A read that missed has started a further load.
+    if draw(st.booleans()):
+        made += [["done", len(loads)], ["get", loads[0]]]
+    return made
+
+
+inputs = st.tuples(rows, st.builds(between_reads, keys, ops, keys) | races())

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 from hypothesis import strategies as st
 
 
@@ -8,4 +10,18 @@ def customers(draw):
     return accounts, draw(st.lists(st.sampled_from(pairs), max_size=7)) if pairs else []
 
 
-inputs = customers()
+@st.composite
+def chains(draw):
+    """One person with many accounts, each matched only with its neighbours."""
+    accounts = list(range(1, draw(st.integers(4, 9)) + 1))
+    line = draw(st.just(accounts) | st.permutations(accounts))
+    links = [list(pair) for pair in pairwise(line)]
+    newest_first = links[::-1]
+    links = draw(st.just(newest_first) | st.permutations(links))
+    # A further account joins last, when the chain is at its longest.
+    if draw(st.booleans()):
+        return [0, *accounts], [*links, [draw(st.sampled_from(line[::-1])), 0]]
+    return accounts, links
+
+
+inputs = customers() | chains()

@@ -26,4 +26,17 @@ def long_hauls(draw):
     return draw(st.permutations(line)), {"B": draw(st.integers(0, 1))}, "A", [order]
 
 
-inputs = st.sampled_from([networks()] * 5 + [long_hauls()]).flatmap(lambda kind: kind)
+@st.composite
+def rival_routes(draw):
+    """A direct lane to every depot, and several cheaper ways round to the last of them."""
+    rates = st.integers(0, 4)
+    network = [["A", "B", draw(rates)], ["A", "C", draw(st.sampled_from([9, 7, 4, 1]))]]
+    network += [["A", "D", draw(st.sampled_from([20, 12, 8]))]]
+    network += [["B", "C", draw(rates)], ["C", "D", draw(rates)]]
+    network += [["B", "D", draw(st.sampled_from([12, 9, 5, 2]))]]
+    fees = {"B": draw(st.integers(0, 3)), "C": draw(st.integers(0, 3))}
+    return draw(st.permutations(network)), fees, "A", [["D", draw(st.sampled_from([3, 2]))]]
+
+
+kinds = [networks()] * 5 + [long_hauls(), rival_routes(), rival_routes()]
+inputs = st.sampled_from(kinds).flatmap(lambda kind: kind)

@@ -19,7 +19,7 @@ def projects(draw):
     for _ in range(draw(st.integers(0, 3))):
         steps += draw(st.lists(st.sampled_from(changes), max_size=2))
         steps += draw(st.lists(st.sampled_from(builds), min_size=1, max_size=2))
-    return sources, rules, steps
+    return sources, dict(draw(st.permutations(list(rules.items())))), steps
 
 
 inputs = projects()

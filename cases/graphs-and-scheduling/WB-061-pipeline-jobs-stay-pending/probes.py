@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 from hypothesis import strategies as st
 
 NAMES = ["build", "test1", "test2", "pack", "lint", "clean"]
@@ -44,4 +46,41 @@ def busy_queues(draw):
     return jobs
 
 
-inputs = st.tuples(pipelines() | releases() | busy_queues(), st.integers(1, 3))
+@st.composite
+def stages(draw):
+    """A line of jobs behind one that fails."""
+    names = ["build", "test", "pack", "sign", "upload", "clean"][: draw(st.integers(4, 6))]
+    jobs = {"build": {"time": draw(st.integers(1, 2))} | FAILS}
+    for before, name in pairwise(names):
+        jobs[name] = {"time": 1, "needs": [before]} | draw(st.sampled_from([{}, {}, ALWAYS]))
+    return jobs
+
+
+@st.composite
+def clean_ups(draw):
+    """Two tests fail while a slow job is running, and the last job needs all of them."""
+    jobs = {name: {"time": draw(st.integers(1, 2))} | FAILS for name in ["test1", "test2"]}
+    jobs["pack"] = {"time": 1, "needs": ["test*"]}
+    jobs["lint"] = {"time": draw(st.integers(3, 7))}
+    jobs["clean"] = {"time": 1, "needs": ["pack", "lint"]} | ALWAYS
+    return jobs
+
+
+@st.composite
+def photo_finishes(draw):
+    """Two jobs end together, and more jobs than there are workers become ready."""
+    time = draw(st.integers(1, 3))
+    jobs = {"test": {"time": time}, "tests": {"time": time}}
+    for name in ["docs", "pack", "upload"]:
+        need = draw(st.sampled_from(["test", "tests", "tests*"]))
+        jobs[name] = {"time": 1, "needs": [need]}
+    return jobs, 2
+
+
+def in_any_order(jobs):
+    return st.just(jobs) | st.permutations(list(jobs.items())).map(dict)
+
+
+shapes = pipelines() | releases() | busy_queues() | stages() | clean_ups()
+runs = st.tuples(shapes.flatmap(in_any_order), st.integers(1, 3))
+inputs = st.sampled_from([runs] * 5 + [photo_finishes()]).flatmap(lambda kind: kind)

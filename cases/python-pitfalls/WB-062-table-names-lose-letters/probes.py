@@ -1,11 +1,11 @@
 from hypothesis import strategies as st
 
-FOLDERS = ["in/", "raw/", "raw/in/"]
+FOLDERS = ["in/", "raw/", "raw/in/", "c++/"]
 EXTENSIONS = [".csv", ".json", ".csv.gz"]
 NAMES = ["day", "users", "items", "area", "Tax", "fee.2", "old.csv", "a.jsonl", "_tmp_", "s", ""]
-NAMES += ["q1 top-10"]
+NAMES += ["q1 top-10", "draft "]
 paths = st.sampled_from(
-    [sub + name for sub in ["", "eu/", "in/", "login/", "raw/"] for name in NAMES]
+    [sub + name for sub in ["", "eu/", "in/", "login/", "raw/", "eu//"] for name in NAMES]
 )
 
 

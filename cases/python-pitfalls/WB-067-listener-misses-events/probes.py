@@ -35,4 +35,31 @@ def relays(draw):
     return plugins, [*start, ["emit", "save"]]
 
 
-inputs = st.sampled_from([editors()] * 3 + [relays()]).flatmap(lambda kind: kind)
+@st.composite
+def handovers(draw):
+    """A plugin sends an event, and its audience changes while the event is in the queue."""
+    switch = st.sampled_from(
+        [[action, name] for action in ("on", "off") for name in ("git", "tab")]
+    )
+    reaction = [["emit", "sync"], *draw(st.lists(switch, min_size=1, max_size=2))]
+    plugins = {"log": ["save", draw(st.booleans()), reaction]}
+    plugins |= {name: ["sync", draw(st.booleans()), []] for name in ("git", "tab")}
+    early = draw(st.sampled_from([[], [], ["git"], ["tab", "git"]]))
+    return plugins, [*(["on", name] for name in ["log", *early]), ["emit", "save"]]
+
+
+@st.composite
+def reshuffles(draw):
+    """The first plugin to be called stops or restarts one of those behind it."""
+    names = draw(st.permutations(["log", "git", "tab", "lint"]))
+    other = draw(st.sampled_from(names[1:]))
+    reaction = [["off", other], ["on", other]][: draw(st.integers(1, 2))]
+    plugins = {name: ["save", False, []] for name in sorted(names)}
+    plugins[names[0]] = ["save", draw(st.booleans()), reaction]
+    emits = [["emit", "save"] for _ in range(draw(st.integers(1, 2)))]
+    return plugins, [["on", name] for name in names] + emits
+
+
+inputs = st.sampled_from([editors()] * 5 + [relays(), handovers(), reshuffles()]).flatmap(
+    lambda kind: kind
+)
