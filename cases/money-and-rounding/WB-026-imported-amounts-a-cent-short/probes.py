@@ -14,6 +14,13 @@ decimals = st.builds(".{}{}".format, cents, beyond) | st.sampled_from(["", ".0",
 cells = st.builds(cell, dollars, decimals, st.sampled_from(["{}"] * 5 + ["({})"] * 3 + [""]))
 
 # At this size a float's error outgrows the small nudge that rescues everyday halves.
-large = st.sampled_from(["600,000,000.295", "(600,000,000.295)"])
+large = st.builds(
+    cell,
+    st.sampled_from(["300,000,000", "600,000,000", "650,000,000"]),
+    st.sampled_from(
+        [f".{cent:02}5" for cent in range(100) if (6e8 + (cent + 0.5) / 100) * 100 % 1 < 0.5]
+    ),
+    st.sampled_from(["{}", "({})"]),
+)
 
 inputs = st.tuples(st.lists(cells, max_size=4) | st.lists(large, min_size=1, max_size=1))

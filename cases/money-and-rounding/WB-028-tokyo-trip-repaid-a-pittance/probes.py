@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 from hypothesis import strategies as st
 
 QUOTES = {
@@ -6,7 +8,10 @@ QUOTES = {
     "JPY": {"USD": ["150", "149.5"], "EUR": ["162.5", "170"], "KWD": ["500", "487.5"]},
     "KWD": {"USD": ["0.305", "0.31"], "EUR": ["0.335", "0.35"], "JPY": ["0.00205", "0.0025"]},
 }
+UNITS = {"USD": 100, "EUR": 100, "JPY": 1, "KWD": 1000}
+
 amounts = st.integers(0, 60) | st.integers(1, 60).map(lambda n: 25 * n) | st.integers(900, 1300)
+amounts |= st.sampled_from([0, 0, 125_000, 2_400_000])
 currencies = st.sampled_from(list(QUOTES))
 expenses = st.lists(st.tuples(amounts, currencies).map(list), max_size=4)
 
@@ -23,4 +28,44 @@ def claims(draw):
     return draw(expenses), home, rates
 
 
-inputs = claims()
+def close_calls(home, currency, quote):
+    """Return the claims of one expense that come to a half, or very nearly."""
+    top, bottom = (Fraction(quote) * UNITS[home] / UNITS[currency]).as_integer_ratio()
+    return [
+        ([[amount, currency]], home, {currency: quote})
+        for amount in range(3000)
+        if abs(2 * (amount * top % bottom) - bottom) * 100 <= bottom
+    ][:25]
+
+
+halves = st.sampled_from(
+    [
+        claim
+        for home in QUOTES
+        for currency, quotes in QUOTES[home].items()
+        for quote in quotes
+        for claim in close_calls(home, currency, quote)
+    ]
+)
+unlisted_zero = st.builds(
+    lambda pair, amount: ([[amount, pair[0]], [0, pair[1]]], pair[0], {}),
+    st.sampled_from([(home, other) for home in QUOTES for other in QUOTES[home]]),
+    st.sampled_from([500, 1200, 4550]),
+)
+
+# A negative power of the integer 10 is a float, which is enough to tip these halves.
+tipped = st.sampled_from(
+    [
+        ([[amount, currency]], home, {currency: quote})
+        for home, currency, quote, scale in [
+            ("JPY", "USD", "150", 0.01),
+            ("JPY", "KWD", "500", 0.001),
+            ("USD", "KWD", "3.25", 0.1),
+        ]
+        for amount in range(600)
+        if round(amount * scale * float(quote))
+        != round(amount * Fraction(str(scale)) * Fraction(quote))
+    ]
+)
+
+inputs = claims() | halves | tipped | unlisted_zero

@@ -13,6 +13,8 @@ PARCELS = [
     {"mug": 2},
     {"pen": 1, "mug": 1},
     {"lamp": 1, "pen": 1},
+    {"pen": 1, "lamp": 2},
+    {"mug": 1, "pen": 4},
 ]
 
 
@@ -36,4 +38,29 @@ def orders(draw):
     return items, [minimum, percent] if percent else None, returns
 
 
-inputs = orders()
+# A parcel that is refused for its second item must leave its first with the customer.
+refused = st.builds(
+    lambda pen, mug, extra: (
+        {"pen": [pen, 1, False], "mug": [mug, 1, False]},
+        None,
+        [{"pen": 1, **extra}, {"pen": 1}],
+    ),
+    st.sampled_from(PRICES["pen"]),
+    st.sampled_from(PRICES["mug"]),
+    st.sampled_from([{"mug": 2}, {"hat": 1}]),
+)
+
+# These discounts are whole, but a float's 0.35 or 0.7 of the goods falls just short.
+whole = st.builds(
+    lambda price, units, percent, back: (
+        {"mug": [price, units, False]},
+        [500, percent],
+        [{"mug": back}],
+    ),
+    st.sampled_from([350, 700, 1300, 1400]),
+    st.sampled_from([2, 4]),
+    st.sampled_from([35, 70]),
+    st.sampled_from([1, 2]),
+)
+
+inputs = orders() | refused | whole

@@ -21,4 +21,19 @@ offers = st.lists(
     st.sampled_from([*TYPES, "text/CSV", "font/woff", *SIMILAR]), max_size=4, unique_by=str.lower
 )
 
-inputs = st.tuples(headers, offers)
+# Both wildcards, in either order, over offers that are not all in lower case.
+wildcards = st.builds(
+    lambda broad, narrow, step: ", ".join([f"*/*{broad}", f"image/*{narrow}"][::step]),
+    st.sampled_from(["", ";q=0", ";q=0.2", ";q=0.8"]),
+    st.sampled_from(["", ";q=0", ";q=0.2", ";q=0.8"]),
+    st.sampled_from([1, -1]),
+)
+pairs = st.sampled_from(
+    [
+        [image, "text/html"][::step]
+        for image in ("image/png", "Image/PNG", "imagery/map")
+        for step in (1, -1)
+    ]
+)
+
+inputs = st.tuples(headers, offers) | st.tuples(wildcards, pairs)

@@ -17,7 +17,15 @@ versions = st.builds(
     "{}{}{}".format,
     cores,
     prereleases | st.sampled_from(["", "-rc", "-rc.9", "-rc.10", "-999999999", "-1700000000"]),
-    st.sampled_from(["", "", "", "+5", "+linux-2"]),
+    st.sampled_from(["", "", "", "+5", "+linux-2", "+build.7"]),
 )
 
-inputs = st.tuples(st.lists(versions, max_size=5))
+# Pre-releases of different lengths that first differ some way in.
+tails = st.sampled_from(["2", "9", "10", "fix", "2.1", "9.fix", "10.0"])
+siblings = st.builds(
+    lambda stem, ends: [f"1.0.0-{stem}.{end}" for end in ends],
+    st.sampled_from(["rc", "rc.1"]),
+    st.lists(tails, min_size=2, max_size=2),
+)
+
+inputs = st.tuples(st.lists(versions, max_size=5) | siblings)

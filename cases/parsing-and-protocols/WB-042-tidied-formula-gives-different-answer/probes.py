@@ -18,4 +18,13 @@ def formulas(draw, operands):
 
 sized = st.sampled_from([2, 3, 3, 4, 4, 5]).flatmap(formulas)
 
-inputs = st.tuples(sized | st.builds(str.format, wrappers, leaves))
+# Every pair of operators, in each of the three ways to bracket it.
+pairs = st.builds(
+    str.format,
+    st.sampled_from(["{0}{1}b{2}c", "({0}{1}b){2}c", "{0}{1}(b{2}c)"]),
+    st.sampled_from(["a", "10", "tax"]),
+    st.sampled_from("+-*/^"),
+    st.sampled_from("+-*/^"),
+)
+
+inputs = st.tuples(sized | pairs | st.builds(str.format, wrappers, leaves))

@@ -1,7 +1,7 @@
 from hypothesis import strategies as st
 
 pieces = st.sampled_from(["a", "bc", " ", "é", "日", "😀", "🎉", "𝑥", "\n", "\n", "\f", "！"])
-rare = st.sampled_from(["e\u0301", "\r", "\uffff", "\U00010000"])
+rare = st.sampled_from(["e\u0301", "\r", "\uffff", "\U00010000", "𠮷"])
 texts = st.builds(
     lambda left, middle, right: "".join(left + middle + right),
     st.lists(pieces, max_size=3),

@@ -2,7 +2,7 @@ from hypothesis import strategies as st
 
 plain = st.sampled_from(["a", "to", "tea", " ", " ", " ", "é", "日", "本語", "Ａ", "ｱ", "a\xad"])
 marked = st.sampled_from(
-    ["e\u0301", "e\u0323\u0302", "กิน", "ดี", "ที่", "कु", "का", "か\u3099", "a\u20dd"]
+    ["e\u0301", "e\u0323\u0302", "กิน", "ดี", "ที่", "कु", "का", "か\u3099", "a\u20dd", "ꦏ꧀"]
 )
 cells = st.lists(plain | marked, max_size=6).map("".join)
 

@@ -10,4 +10,13 @@ days = st.sampled_from(
 shifts = st.tuples(st.sampled_from(["ana", "bo", "cy"]), days, edges, edges).map(list)
 clocks = st.sampled_from([*EDGES, "00:01", "03:00", "05:59", "06:29", "12:00", "21:59"])
 
-inputs = st.tuples(st.lists(shifts, min_size=1, max_size=4), st.sampled_from(WEEK), clocks)
+rotas = st.tuples(st.lists(shifts, min_size=1, max_size=4), st.sampled_from(WEEK), clocks)
+day_ends = st.builds(
+    lambda day, start, end, clock: ([["ana", [day], start, end]], day, clock),
+    st.sampled_from(WEEK),
+    edges,
+    st.sampled_from(["00:00", "23:59"]),
+    st.sampled_from(["23:59", "00:00"]),
+)
+
+inputs = rotas | day_ends

@@ -40,4 +40,28 @@ def plans(draw, clocks, distances, periods):
 any_hour = plans([120, 180, 0, 60, 1380], NEAR, LONG * 2 + FROM_CHANGE + TO_CHANGE)
 around_midnight = plans([30, 1, 1410], [-30, -1, 0, 15], FROM_CHANGE + TO_CHANGE)
 
-inputs = any_hour | around_midnight
+
+@st.composite
+def at_the_change(draw):
+    """One job at a skipped or repeated time, in a zone that has had other offsets."""
+    low = draw(st.sampled_from([60, -300, 780, -720]))
+    old, new = draw(st.sampled_from([(low, low + 60), (low + 60, low)]))
+    local = datetime(2024, 3, draw(st.sampled_from([8, 10])), 23, 30)
+    local += timedelta(minutes=draw(st.sampled_from([0, 0, 150])))
+    moment = local - timedelta(minutes=low)
+    first = draw(st.sampled_from([old - 120, old + 120]))
+    changes = [[after(moment, 0), new]]
+    if -720 <= first <= 840:
+        changes.insert(0, [after(moment, -150 * 1440), old])
+    else:
+        first = old
+    job = [
+        "sync",
+        after(local, draw(st.sampled_from([15, 45, 45, 75])))[-5:],
+        draw(st.sampled_from(DAYS)),
+    ]
+    start, end = draw(st.sampled_from([(0, 720), (-720, 720), (-720, 1)]))
+    return first, changes, [job], after(moment, start), after(moment, end)
+
+
+inputs = any_hour | around_midnight | at_the_change()
