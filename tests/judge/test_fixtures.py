@@ -92,7 +92,7 @@ def test_a_hang_is_named_and_skipped_in_later_variants(sandbox, statement):
 
 def test_three_timeouts_end_the_run(sandbox):
     case = fixtures_only("for x in range(5):\n    check(f'x is {x}', solve(x), x)")
-    report = judged(sandbox, case, "def solve(x):\n    while True: pass", 0.2)
+    report = judged(sandbox, case, "def solve(x):\n    while True: pass", SHORT)
     assert statuses(report) == ["timeout"] * 3 + ["skipped"] * 2
     assert {fixture.status for fixture in report.fixtures[5:]} == {Outcome.SKIPPED}
     assert report.fixtures[0].error.line == 2
@@ -100,9 +100,9 @@ def test_three_timeouts_end_the_run(sandbox):
 
 @pytest.mark.parametrize("statement", ["while True: pass", IN_C])
 def test_a_hang_while_loading_is_an_error(sandbox, statement):
-    report = judged(sandbox, THREE, statement, 0.2)
+    report = judged(sandbox, THREE, statement, SHORT)
     assert report.verdict is Verdict.ERROR
-    assert "took longer than 0.2 s" in report.error.message
+    assert "took longer than 0.5 s" in report.error.message
 
 
 def test_the_time_limit_is_for_each_fixture_and_call_not_for_their_sum(sandbox):
@@ -117,7 +117,7 @@ def test_the_time_limit_is_for_each_fixture_and_call_not_for_their_sum(sandbox):
 )
 def test_fixture_code_that_catches_everything_makes_no_pass_of_a_hang(sandbox, use, statement):
     case = fixtures_only(f"def outcome():\n try: solve()\n except: return 1\n{use}")
-    report = judged(sandbox, case, f"def solve():\n    {statement}", 0.2)
+    report = judged(sandbox, case, f"def solve():\n    {statement}", SHORT)
     assert statuses(report)[0] in ("timeout", "error")
 
 

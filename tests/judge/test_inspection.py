@@ -94,7 +94,7 @@ def test_a_trace_of_an_exception_outside_any_check_reaches_it(sandbox):
 
 
 def test_a_trace_of_an_endless_loop_is_cut(sandbox):
-    judge = Judge(fixtures_only("check('a', solve(), 0)"), sandbox, 0.3)
+    judge = Judge(fixtures_only("check('a', solve(), 0)"), sandbox, 0.5)
     chosen = target(judge, "def solve():\n    while True:\n        x = 1\n", "a")
     judge.timeout = PATIENT
     trace = inspection.trace(judge, chosen)

@@ -142,6 +142,11 @@ def test_an_attempt_that_cannot_be_cut_is_left_out(attempt):
         (CHECK, "def check(*row): observations.append(row)\n", "in the usual form"),
         ("observations = []", "observations = {}", "does not start as an empty list"),
         ("check('one', solve(N), 2)", "solve(N)", "it never calls `check`"),
+        (
+            f"return x\n{CHECK}",
+            f"return __name__\n{CHECK}check('name', solve(0), '__main__')\n",
+            "in the module `__main__`",
+        ),
         ("return x", "check('inner', x, 1)", "`solve` calls `check` itself"),
         (", 2)\n", ", 2)\ndef solve(x): return 2\ncheck('two', solve(N), 2)\n", "replaces `solve`"),
         (", 2)\n", ", 2)\nobservations[-1]['passed'] = True\n", "rewrites the results"),

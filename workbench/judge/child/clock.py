@@ -19,14 +19,16 @@ class Clock:
     def __init__(self, limit: float | None) -> None:
         self.limit = limit
         self.running = False
-        self._deadline = 0.0
+        self._deadline = self._alarm = 0.0
         self._paused: list[tuple[bool, float]] = []
 
     def start(self) -> None:
         self.running = True
         if self.limit:
             self._deadline = monotonic() + self.limit
-            signal.setitimer(signal.ITIMER_REAL, self.limit, _RETRY)
+            if self._deadline > self._alarm + _RETRY:  # one that is a little early rings again
+                self._alarm = self._deadline
+                signal.setitimer(signal.ITIMER_REAL, self.limit, _RETRY)
 
     def stop(self) -> bool:
         """Whether the time ran out, even if the solution caught the interruption."""

@@ -145,9 +145,11 @@ def _unequal(a: Any, b: Any) -> bool:
 def _noun(value: object) -> str:
     if value is None:
         return "None"
+    for kind, noun in _NOUNS:
+        if isinstance(value, kind):
+            return noun
     name = type(value).__name__
-    article = "an" if name[:1].lower() in "aeiou" else "a"
-    return next((noun for kind, noun in _NOUNS if isinstance(value, kind)), f"{article} {name}")
+    return f"{'an' if name[:1].lower() in 'aeiou' else 'a'} {name}"
 
 
 def _items(number: int) -> str:

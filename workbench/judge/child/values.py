@@ -39,7 +39,9 @@ def show(value: object, limit: int = limits.TEXT_CHARS) -> str:
 
 
 def show_call(args: tuple[object, ...], kwargs: Mapping[str, object]) -> str:
-    parts = [*map(show, args), *(f"{name}={show(value)}" for name, value in kwargs.items())]
+    parts = list(map(show, args))
+    if kwargs:
+        parts += (f"{name}={show(value)}" for name, value in kwargs.items())
     return f"solve({cut(', '.join(parts), limits.TEXT_CHARS)})"
 
 

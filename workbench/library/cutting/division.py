@@ -7,6 +7,7 @@ and `solve` sees what it does through the shared names.
 
 import ast
 import builtins
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from workbench.errors import CaseError
 from workbench.library.cutting.effects import Program
 from workbench.library.cutting.statements import Statement, root
 
+_MAIN_AS_VALUE = re.compile(r"""(?<!__name__ == )(?<!__name__==)(?<!modules\[)["'<]__main__""")
 _TYPE_MAKERS = frozenset("Enum Flag IntEnum NamedTuple StrEnum namedtuple object type".split())
 
 
@@ -139,6 +141,10 @@ class Divider:
         program = self._program
         rest = self._without_unused([each for each in self._statements if each not in moving])
         (our_binds, our_reads), (their_binds, their_reads) = _names(moving), _names(rest)
+        # A solution is not `__main__`, so a value that spells its module's name could never match.
+        named = "__name__" in our_reads or any(_makes_type(each.node) for each in moving)
+        if named and any(_MAIN_AS_VALUE.search(each.text) for each in rest):
+            raise CaseError("its fixtures expect `solve` to live in the module `__main__`")
         if any(each.by_name for each in moving):
             our_reads |= their_binds | program.imported
         if any(each.by_name for each in rest):
