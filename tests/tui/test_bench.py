@@ -170,3 +170,11 @@ async def test_a_small_terminal_keeps_quit_in_reach(workspace, size):
             await user.press("escape")
         await user.press("q")
         assert user.app.return_code == 0
+
+
+async def test_a_low_split_gives_the_room_to_the_results_and_the_contract_on_request(workspace):
+    async with launched(workspace, CASE, size=(80, 12)) as user:
+        await user.sees("▸✗ overlap", "a tuple, expected")
+        assert "half-open" not in user.text
+        await user.press("c")
+        await user.sees("half-open")

@@ -154,3 +154,12 @@ async def test_a_large_category_starts_folded_and_scrolls_to_its_end(workspace, 
         await user.sees("▸  · FA-3000")
         await user.press("left")
         await user.sees("▸+ ")
+
+
+async def test_work_done_with_the_commands_shows_in_the_browser(workspace):
+    run("start", "FA-99466")
+    async with launched(workspace) as user:
+        await user.sees("▸  ◐ FA-99466")
+        run("new", "MY-1")
+        await user.press("r")
+        await user.sees("0 of 73 solved", "▸  ◐ FA-99466")

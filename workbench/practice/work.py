@@ -44,6 +44,7 @@ class Work:
         else:
             write_whole(self.path, source, replace=False)
             self._progress.start_again(self.case.id)
+            self.workspace.settings.set("last_case", self.case.id)
 
     def reset(self, *, to_attempt: bool = False) -> Path | None:
         """Returns where the old text was kept, if there was any."""

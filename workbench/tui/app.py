@@ -136,11 +136,11 @@ class WorkbenchApp(App[None]):
     async def show_browser(self, case_id: str) -> None:
         await self._close_screens()
         self.current_case = None
-        self.browser.reload(case_id)
+        self.action_reload(case_id)
 
-    def reload_cases(self) -> None:
+    def action_reload(self, highlight: str | None = None) -> None:
         self.workspace.close()
-        self.browser.reload()
+        self.browser.reload(highlight)
 
     def suggestion(self) -> str | None:
         near, leaving = self.current_case or self.browser.highlighted, bool(self.current_case)
@@ -163,7 +163,7 @@ class WorkbenchApp(App[None]):
     def action_import(self) -> None:
         from workbench.tui.screens.importing import Import
 
-        self.push_screen(Import(), lambda _: self.reload_cases())
+        self.push_screen(Import(), lambda _: self.action_reload())
 
     async def action_quit(self) -> None:
         leave_editor = getattr(self.screen, "leave_editor", None)

@@ -13,11 +13,12 @@ from workbench.practice.editors import find_editor
 from workbench.practice.hints import ATTEMPT
 from workbench.practice.results import COUNTEREXAMPLE
 from workbench.text import visible
+from workbench.tui.lines import contract
 from workbench.tui.screens.debrief import Debrief
 from workbench.tui.screens.hints import Hints, WrongTurn
 from workbench.tui.screens.history import HistoryScreen
 from workbench.tui.screens.live_bench import LiveBench
-from workbench.tui.screens.notices import Confirm
+from workbench.tui.screens.notices import Confirm, Notice
 from workbench.tui.screens.trace import TraceScreen
 from workbench.tui.screens.trial import Trial
 
@@ -60,14 +61,14 @@ class Bench(LiveBench):
         if self.editor or action == "stop_editing":
             return bool(self.editor) and action == "stop_editing"
         row, results = self.fixtures.row, self.results
-        turns = not (self.has_class("-wide") or self.has_class("-short"))
+        hidden = "contract" if self.has_class("-code") or self.has_class("-short") else "code"
         inspectable = bool(row and not results.stale)
         return {
             "next_case": self.solved,
             "debrief": self.solved or self.debriefed,
             "wrong_turn": results.examined.wrong_turn,
             "forget": bool(row and row.fixture.arguments and COUNTEREXAMPLE not in row.keys),
-            "show": turns and parameters != ("code" if self.has_class("-code") else "contract",),
+            "show": parameters == (hidden,) and not self.has_class("-wide"),
             "trace": inspectable,
             "debug": inspectable,
             "trial": inspectable,
@@ -81,6 +82,9 @@ class Bench(LiveBench):
         await self.run_action("app.next_case")
 
     def action_show(self, pane: str) -> None:
+        if self.has_class("-short"):
+            self.app.push_screen(Notice("Contract", contract(self.work.case)))
+            return
         self.minimize()
         self.set_class(pane == "code", "-code")
         self.set_focus(self.fixtures)

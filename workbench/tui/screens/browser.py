@@ -50,6 +50,7 @@ class Browser(Page[None]):
         Binding("n", "app.next_case", "Next", tooltip="Open the suggested case"),
         Binding("m", "app.map", "Map", tooltip="Show your failure map"),
         Binding("I", "app.import", "Import", tooltip="Import cases from Failure Map"),
+        Binding("r", "app.reload", "Read the cases and the progress again", show=False),
         Binding("left", "fold(False)", "Close the category", show=False),
         Binding("right", "fold(True)", "Open the category", show=False),
         Binding("down", "step(1)", show=False),
@@ -76,9 +77,10 @@ class Browser(Page[None]):
 
     def reload(self, prefer: str | None = None) -> None:
         """Read the cases and the progress again."""
+        prefer = prefer or self._shown
         self._tree.load(self.workbench.workspace.catalog, self.workbench.entries())
         self._shown = None
-        self._narrow(prefer or self.highlighted)
+        self._narrow(prefer)
         standings = self._tree.standings.values()
         solved, total = sum(s.solved for s in standings), sum(s.total for s in standings)
         self._heading = line(("fm-workbench", "heading"), f"  {solved:,} of {total:,} solved")

@@ -63,7 +63,7 @@ class Import(Dialog[None]):
         self._pane.show(message.blocks)
         if message.finished:
             self._importing = False
-            self.workbench.reload_cases()
+            self.workbench.action_reload()
 
     @work(thread=True)
     def _import(self, paths: list[Path]) -> None:
@@ -92,7 +92,7 @@ def confirm_removal(app: "WorkbenchApp", case_id: str) -> None:
         try:
             if agreed:
                 remove_cases(app.workspace.store_path, [case_id])
-                app.reload_cases()
+                app.action_reload()
         except WorkbenchError as error:
             app.warn(str(error))
 
