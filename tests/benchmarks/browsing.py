@@ -12,8 +12,8 @@ from tests.terminal import Terminal
 
 ROWS = 20_000
 TARGET_MS = 50
-QUIET_SECONDS = 0.04  # longer than a frame, and shorter than the rest before a preview runs
-QUERIES = ("fa-1234", "the limit", "e t a", "zzzz")
+QUIET_SECONDS = 0.06  # what follows a longer gap is the preview, which waits for a pause
+QUERIES = ("fa-1234", "the limit", "e t a", "zzzz", "tier t2 queue", "wb-01")
 
 
 def key_time(terminal, key):
@@ -26,7 +26,7 @@ def key_time(terminal, key):
         if len(terminal.output) > size:
             size, last = len(terminal.output), time.perf_counter()
     assert size > before, f"{key!r} changed nothing on:\n{terminal.text}"
-    drain(terminal, 0.3)
+    drain(terminal, 0.4)
     return (last - start) * 1000
 
 

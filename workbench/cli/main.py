@@ -1,5 +1,7 @@
 """The `fm-workbench` command: it gathers the others, and launches the screens."""
 
+import gc
+import os
 import sys
 from typing import Any
 
@@ -16,6 +18,7 @@ from workbench.cli.options import (
     workspace_option,
 )
 from workbench.errors import WorkbenchError
+from workbench.library.names import without_collection
 
 
 class _Commands(click.Group):
@@ -61,9 +64,13 @@ def _launch(case_id: str | None) -> None:
             "The workbench's screens need a terminal. "
             "Without one, use `fm-workbench list` and `fm-workbench check ID`."
         )
-    from workbench.tui.app import WorkbenchApp
+    # Textual holds each paint back to its next frame; at 60 a second that doubles a key's delay.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
+    with without_collection():
+        from workbench.tui.app import WorkbenchApp
 
-    app = WorkbenchApp(workspace(), case_id, timeout())
+        app = WorkbenchApp(workspace(), case_id, timeout())
+        gc.freeze()  # or a full collection would walk every module in the middle of some save
     app.run()
     click.get_current_context().exit(2 if app.return_code else 0)
 

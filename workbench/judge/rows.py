@@ -26,7 +26,7 @@ class Row:
 
 
 def rows_of(fixtures: Iterable[Fixture]) -> list[Row]:
-    """In the order of the fixture code, each fixture followed by its other variants."""
+    """In the order of running, so that the first screenful shows each kind of fixture."""
     uses: Counter[tuple[int, str]] = Counter()
     alike: dict[tuple[object, ...], tuple[Fixture, list[Key]]] = {}
     for f in fixtures:
@@ -34,8 +34,7 @@ def rows_of(fixtures: Iterable[Fixture]) -> list[Row]:
         uses[f.variant, f.label] += 1
         look = (f.label, use, f.status, f.input, f.expected, f.actual, f.error, f.output)
         alike.setdefault(look, (f, []))[1].append((f.variant, f.label, use))
-    rows = [Row(fixture, tuple(keys)) for fixture, keys in alike.values()]
-    return sorted(rows, key=lambda row: (row.fixture.index, row.fixture.variant))
+    return [Row(fixture, tuple(keys)) for fixture, keys in alike.values()]
 
 
 def tally(report: Report) -> tuple[int, int]:

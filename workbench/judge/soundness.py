@@ -72,7 +72,7 @@ def _sign_of_version(sandbox: Sandbox, case: Case, report: Report, timeout: floa
         # A list or a dict was recorded as the program left it, which may not be as it was checked.
         settled = not any(isinstance(_literal(v), list | dict) for v in (row.actual, row.expected))
         if (settled or fixture.passed != row.passed) and (words := _disagreement(fixture, row)):
-            return words
+            return f"{words}; or else the record was changed"
     return versions.other_sum(sandbox, case.code, report, timeout)
 
 

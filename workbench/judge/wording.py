@@ -22,12 +22,9 @@ def headline(report: Report) -> str:
     if report.verdict is Verdict.INCOMPLETE:
         return "the fixtures pass, but another input does not"
     if report.verdict is Verdict.SOLVED:
-        beyond = (
-            "(fixtures only)"
-            if report.fixtures_only
-            else f"and {count(report.probing.count, 'probe')}"
-        )
-        return f"all {total} pass {beyond}"
+        if report.fixtures_only:
+            return f"all {total} pass (fixtures only)"
+        return f"{count(total, 'fixture')} and {count(report.probing.count, 'probe')} pass"
     return f"{passed} of {total} pass"
 
 

@@ -114,7 +114,6 @@ class WorkbenchApp(App[None]):
     async def open_case(self, case_id: str) -> None:
         from workbench.tui.screens.bench import Bench
 
-        self.browser.workers.cancel_group(self.browser, "preview")
         try:
             # A copy reads its programs afresh, in case their author has changed them.
             work = Work(self.workspace, replace(self.workspace.catalog.get(case_id)))

@@ -1,32 +1,24 @@
 """The first screen: the cases by category, and a preview of one."""
 
-import asyncio
-from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
-from workbench.errors import WorkbenchError
-from workbench.judge.judge import Judge
-from workbench.judge.report import Fixture, Outcome, Solution
-from workbench.library.case import Case, Origin
+from workbench.library.case import Origin
 from workbench.practice.progress import Status
 from workbench.text import count
-from workbench.tui import lines
-from workbench.tui.lines import Block, line, prose, section
+from workbench.tui.lines import line, prose
 from workbench.tui.screens.base import Page
 from workbench.tui.screens.notices import Notice
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.case_tree import CaseTree
 from workbench.tui.widgets.field import Field
-from workbench.tui.widgets.pane import TextPane
+from workbench.tui.widgets.preview import Preview
 
 _FILTERS = (None, Status.NEW, Status.STARTED, Status.SOLVED)
-_RESTING_SECONDS = 0.06  # a starter is run only where the cursor stays
 
 
 class Browser(Page[None]):
@@ -62,9 +54,8 @@ class Browser(Page[None]):
         super().__init__()
         self._top, self._guide = Bar(id="top"), Bar()
         self._search = Field(placeholder="Search ids, titles, categories and contracts")
-        self._tree, self._preview = CaseTree(), TextPane()
+        self._tree, self._preview = CaseTree(self._show_preview), Preview()
         self._status: Status | None = None
-        self._shown: str | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._top, self._guide, self._search)
@@ -73,14 +64,14 @@ class Browser(Page[None]):
 
     def on_mount(self) -> None:
         self._search.display = False
+        self.watch(self._search, "value", lambda: self._narrow(None), init=False)
         self.reload(self.workbench.workspace.settings.get("last_case"))
 
     def reload(self, prefer: str | None = None) -> None:
         """Read the cases and the progress again."""
-        prefer = prefer or self._shown
+        shown = self._preview.forget()
         self._tree.load(self.workbench.workspace.catalog, self.workbench.entries())
-        self._shown = None
-        self._narrow(prefer)
+        self._narrow(prefer or shown)
         standings = self._tree.standings.values()
         solved, total = sum(s.solved for s in standings), sum(s.total for s in standings)
         self._heading = line(("fm-workbench", "heading"), f"  {solved:,} of {total:,} solved")
@@ -130,11 +121,11 @@ class Browser(Page[None]):
         self._narrow(self.highlighted)
 
     def action_clear(self) -> None:
-        with self._search.prevent(Field.Changed):
-            self._search.value, self._status = "", None
+        highlighted = self.highlighted
+        self._status, self._search.value = None, ""
         self._search.display, self._guide.display = False, True
         self.set_focus(self._tree)
-        self._narrow(self.highlighted)
+        self._narrow(highlighted)
 
     def action_problems(self) -> None:
         problems = "\n\n".join(self.workbench.workspace.catalog.problems)
@@ -146,17 +137,10 @@ class Browser(Page[None]):
         if self.highlighted:
             confirm_removal(self.workbench, self.highlighted)
 
-    def on_input_changed(self, event: Field.Changed) -> None:
-        if event.value == self._search.value:  # not already typed past
-            self._narrow(None)
-
     def on_input_submitted(self) -> None:
         self.set_focus(self._tree)
         if sum(map(len, (self._tree.matches or {}).values())) == 1:
             self.action_open()
-
-    def on_row_list_moved(self) -> None:
-        self._show_preview()
 
     def on_row_list_chosen(self) -> None:
         self.action_open()
@@ -178,79 +162,7 @@ class Browser(Page[None]):
 
     def _show_preview(self) -> None:
         self.refresh_bindings()
-        if self.highlighted and self.highlighted == self._shown:
-            return
-        self._shown = self.highlighted
-        self.workers.cancel_group(self, "preview")
-        if self._shown is None:
-            self._preview_category()
-            return
-        try:
-            case = self.workbench.workspace.catalog.get(self._shown)
-        except WorkbenchError as error:
-            self._preview.show(prose(str(error), "warn"))
-            return
-        self._preview.set_titles(f"{case.id}  {case.title}")
-        if case.origin is Origin.IMPORTED:
-            self._preview.show(_preview(case, _recorded(case)))
+        if case := self._tree.case:
+            self._preview.show_case(case.id, at_once=self.focused is not self._search)
         else:
-            self._preview.show(_preview(case, ()))
-            self._run_starter(case)
-
-    def _preview_category(self) -> None:
-        name = self._tree.category
-        self._preview.set_titles(name or "")
-        if standing := self._tree.standings.get(name or ""):
-            done = f"{standing.solved:,} solved, {standing.started:,} started"
-            text = f"{count(standing.total, 'case')}: {done}."
-            self._preview.show(prose(f"{text}\n\nPress enter to open or close the category."))
-        else:
-            self._preview.show([])
-
-    @work(exclusive=True, group="preview")
-    async def _run_starter(self, case: Case) -> None:
-        def fixtures() -> tuple[Fixture, ...]:
-            with Judge(case, runner.sandbox, self.workbench.timeout) as judge:
-                return judge.run_fixtures(Solution(case.code.starter.encode())).fixtures
-
-        runner = self.workbench.runner
-        await asyncio.sleep(_RESTING_SECONDS)
-        try:
-            blocks = _preview(case, await self.in_background(fixtures))
-        except WorkbenchError as error:
-            blocks = [*prose(str(error), "warn"), *lines.contract(case)]
-        self._preview.show(blocks, keep_place=True)
-
-
-def _recorded(case: Case) -> list[Fixture]:
-    return [
-        Fixture(
-            1,
-            i,
-            r.label,
-            Outcome.PASSED if r.passed else Outcome.FAILED,
-            None,
-            r.expected,
-            r.actual,
-        )
-        for i, r in enumerate(case.recorded_starter)
-    ]
-
-
-def _preview(case: Case, fixtures: Sequence[Fixture]) -> list[Block]:
-    imported = case.origin is Origin.IMPORTED
-    failing = list(dict.fromkeys(f.label for f in fixtures if not f.passed))
-    total = len({fixture.label for fixture in fixtures})
-    if failing:
-        summary = line((f"✗ {len(failing)} of {total} fail: ", "bad"), ", ".join(failing[:12]))
-    else:
-        summary = line(
-            ("Imported. Its fixtures run once you open it." if imported else "…", "muted")
-        )
-    heading = "Recorded failures" if imported else "Where the starter fails"
-    return [
-        Block(summary, single=True),
-        *lines.contract(case),
-        *section(heading, lines.failures(fixtures)),
-        *lines.background(case),
-    ]
+            self._preview.show_category(self._tree.standings.get(self._tree.category or ""))

@@ -40,7 +40,7 @@ class HistoryScreen(Page[None]):
         self._digest, self._versions = digest(self._present), work.history.versions()
         self._hide_before = work.entry.practising_since
         self._list, self._diff = (
-            RowList(self._draw_row, "Versions"),
+            RowList("Versions", self._draw_row, self._show_diff),
             TextPane("What restoring would change"),
         )
 
@@ -54,7 +54,7 @@ class HistoryScreen(Page[None]):
         others = (i for i, version in enumerate(self._versions) if version.digest != self._digest)
         self._list.empty = "No version has been checked yet."
         self._list.reset(len(self._versions), next(others, 0))
-        self.on_row_list_moved()
+        self._show_diff()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         version = self._version
@@ -63,7 +63,7 @@ class HistoryScreen(Page[None]):
             "show_old": bool(version and self._is_hidden(version)),
         }.get(action, True)
 
-    def on_row_list_moved(self) -> None:
+    def _show_diff(self) -> None:
         self.refresh_bindings()
         if version := self._version:
             with self.reporting():
@@ -74,7 +74,7 @@ class HistoryScreen(Page[None]):
 
     def action_show_old(self) -> None:
         self._hide_before = None
-        self.on_row_list_moved()
+        self._show_diff()
 
     def action_restore(self) -> None:
         if version := self._version:

@@ -57,7 +57,7 @@ class LiveBench(Page[None]):
         """Published when new results are on screen, for a trace above to follow."""
         self.editor: Editor | None = None
         self.showing_lines = self.debriefed = False
-        self.fixtures, self.code = FixtureList(self.results), CodePane()
+        self.fixtures, self.code = FixtureList(self.results, self._follow_cursor), CodePane()
         self._top, self._advice, self._detail = Bar(id="top"), Bar(), Detail()
         self._contract = TextPane("Contract", id="contract")
         self._waiting: Timer | None = None
@@ -93,7 +93,7 @@ class LiveBench(Page[None]):
         elif not (self._waiting and isinstance(update, Checked) and update.report.verdict is None):
             self.draw()
 
-    def on_row_list_moved(self) -> None:
+    def _follow_cursor(self) -> None:
         self._detail.update(self.results, self.fixtures.row)
         self._mark_code()
         self.refresh_bindings()

@@ -35,9 +35,10 @@ class KeyBar(Widget):
     def __init__(self) -> None:
         super().__init__()
         self._ends: list[tuple[int, str]] = []
+        self._painted: list[Binding] = []
 
     def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self._follow())
 
     def on_click(self, event: events.Click) -> None:
         if offset := event.get_content_offset(self):
@@ -45,12 +46,9 @@ class KeyBar(Widget):
                 self.app.simulate_key(key)
 
     def render_line(self, y: int) -> Strip:
-        shown: dict[str, Binding] = {}
-        for active in self.screen.active_bindings.values():
-            if active.binding.show and active.enabled:
-                shown.setdefault(active.binding.action, active.binding)
-        first = [b for b in shown.values() if b.key not in self._LAST]
-        last = [b for key in self._LAST for b in shown.values() if b.key == key]
+        self._painted = shown = self._applying()
+        first = [b for b in shown if b.key not in self._LAST]
+        last = [b for key in self._LAST for b in shown if b.key == key]
         while sum(self._item(b).cell_len for b in first + last) - 2 > self.size.width:
             first.pop() if first else last.pop(0)
         text, self._ends = Text(), []
@@ -58,6 +56,17 @@ class KeyBar(Widget):
             text += self._item(binding)
             self._ends.append((text.cell_len, binding.key))
         return Brush(self).paint(text, self.size.width)
+
+    def _follow(self) -> None:
+        if self._applying() != self._painted:
+            self.refresh()
+
+    def _applying(self) -> list[Binding]:
+        shown: dict[str, Binding] = {}
+        for active in self.screen.active_bindings.values():
+            if active.binding.show and active.enabled:
+                shown.setdefault(active.binding.action, active.binding)
+        return list(shown.values())
 
     def _item(self, binding: Binding) -> Text:
         return line((self.app.get_key_display(binding), "heading"), f" {binding.description}  ")

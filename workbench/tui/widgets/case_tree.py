@@ -1,6 +1,7 @@
 """Categories with their cases beneath, for any number of cases."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate
 
@@ -29,8 +30,8 @@ def progress_bar(done: int, total: int, width: int) -> Text:
 
 
 class CaseTree(RowList):
-    def __init__(self) -> None:
-        super().__init__(self._draw_row, "Cases")
+    def __init__(self, moved: Callable[[], None]) -> None:
+        super().__init__("Cases", self._draw_row, moved)
         self.standings: dict[str, CategoryStanding] = {}
         self.matches: dict[str, list[str]] | None = None
         """The ids that pass the search and the filter, or None if there is neither."""
@@ -81,7 +82,7 @@ class CaseTree(RowList):
         heading = self._starts[bisect_right(self._starts, self.cursor) - 1]
         self._group()
         self.reset(self._starts[-1], heading)
-        self.post_message(self.Moved())
+        self._moved()
 
     def _is_open(self, name: str) -> bool:
         if self.matches is not None:

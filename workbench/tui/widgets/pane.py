@@ -1,8 +1,7 @@
 """Panes that draw only their visible lines, so that neither a save nor a long list is slow."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from rich.text import Text
 from textual import events
@@ -28,6 +27,7 @@ class Brush:
     def __init__(self, widget: Widget) -> None:
         self._console = painter(tuple(widget.app.theme_variables[name] for name in VARIABLES))
         self._base = widget.rich_style
+        self.look = (self._console, self._base)
 
     def paint(self, text: Text, width: int, style: str = "") -> Strip:
         base = self._base + self._console.get_style(style) if style else self._base
@@ -48,7 +48,8 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     def __init__(self, title: str = "", *, id: str | None = None) -> None:
         super().__init__(id=id)
         self._titles = ("", "")
-        self._painted: dict[int, Line] = {}
+        self._lines: dict[int, Line] = {}
+        self._painted: dict[int, tuple[object, Line, Strip]] = {}
         self.set_titles(title)
 
     @property
@@ -84,16 +85,25 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        text, style = self._painted[y] = self.line_at(y + self.scroll_offset.y)
-        return self._brush.paint(text, self._width, style)
+        """Textual asks again for every line after a scroll bar or a title changes."""
+        look, wanted = (self._brush.look, self._width), self._line(y + self.scroll_offset.y)
+        if self._painted.get(y, ())[:2] != (look, wanted):
+            self._painted[y] = (look, wanted, self._brush.paint(wanted[0], self._width, wanted[1]))
+        return self._painted[y][2]
+
+    def _line(self, row: int) -> Line:
+        if row not in self._lines:
+            self._lines[row] = self.line_at(row)
+        return self._lines[row]
 
     def _redraw(self, rows: int) -> None:
         """There are now this many rows. Only those that look different are painted again."""
         (width, height), top = self.size, self.scroll_offset.y
+        self._lines.clear()
         # A new virtual size lays the screen out again, which lines that fit anyway need not.
         self.virtual_size = Size(0, rows if rows > height else 0)
-        stale = [y for y in range(height) if self._painted.get(y) != self.line_at(y + top)]
-        if stale:
+        before = {y: painted[1] for y, painted in self._painted.items()}
+        if stale := [y for y in range(height) if before.get(y) != self._line(y + top)]:
             self.refresh(*(Region(0, y, width, 1) for y in stale))
 
 
@@ -135,22 +145,16 @@ class TextPane(Pane):
 class RowList(Pane):
     """Any number of one-line rows with a cursor. A row is drawn when it comes into view."""
 
-    BINDINGS: ClassVar[list[BindingType]] = []
-
-    @dataclass
-    class Moved(Message):
-        """The user moved the cursor."""
-
-        def can_replace(self, message: Message) -> bool:
-            return isinstance(message, RowList.Moved)
-
     class Chosen(Message):
-        """A row was clicked twice."""
+        """The row at the cursor was clicked."""
 
-    def __init__(self, draw: Callable[[int, int], Text], title: str = "", **options: Any) -> None:
-        """`draw` gets a row's number and the width that it may fill."""
-        super().__init__(title, **options)
-        self._draw = draw
+    def __init__(self, title: str, draw: Callable[[int, int], Text], moved: Callable[[], None]):
+        """`draw` gets a row's number and the width that it may fill.
+
+        `moved` is a call and not a message, so that what follows the cursor shares its frame.
+        """
+        super().__init__(title)
+        self._draw, self._moved = draw, moved
         self.count = self.cursor = 0
         self.empty = ""
 
@@ -167,7 +171,7 @@ class RowList(Pane):
         before = self.cursor
         self.reset(self.count, self.cursor + by)
         if self.cursor != before:
-            self.post_message(self.Moved())
+            self._moved()
 
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is None:

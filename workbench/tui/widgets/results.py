@@ -1,5 +1,7 @@
 """Draws the results: the verdict and advice above, and the fixtures with one's detail below."""
 
+from collections.abc import Callable
+
 from rich.text import Text
 
 from workbench.judge.report import Outcome, Verdict
@@ -54,8 +56,8 @@ def advice(results: Results, editing: bool) -> Text:
 
 
 class FixtureList(RowList):
-    def __init__(self, results: Results) -> None:
-        super().__init__(self._draw_row, "Fixtures")
+    def __init__(self, results: Results, moved: Callable[[], None]) -> None:
+        super().__init__("Fixtures", self._draw_row, moved)
         self._results = results
         self._rows: list[Row] = []
         self._stale = False

@@ -1,0 +1,110 @@
+"""The highlighted case's contract and failing fixtures. It runs no imported code."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
+
+from textual import work
+
+from workbench.errors import WorkbenchError
+from workbench.judge.judge import Judge
+from workbench.judge.report import Fixture, Outcome, Solution
+from workbench.library.case import Case, Origin
+from workbench.practice.standing import CategoryStanding
+from workbench.text import count
+from workbench.tui import lines
+from workbench.tui.lines import Block, line, prose, section
+from workbench.tui.widgets.pane import TextPane
+
+if TYPE_CHECKING:
+    from workbench.tui.app import WorkbenchApp
+
+_RESTING_SECONDS = 0.12  # a starter is run only where the cursor stays
+
+
+class Preview(TextPane):
+    _case_id: str | None = None
+
+    def show_case(self, case_id: str, *, at_once: bool) -> None:
+        """While a search is being typed, the preview waits for a pause."""
+        if case_id != self._case_id:
+            self._case_id = case_id
+            self._follow(case_id, self._describe(case_id) if at_once else None)
+
+    def show_category(self, standing: CategoryStanding | None) -> None:
+        self.forget()
+        self.set_titles(standing.category if standing else "")
+        if standing is None:
+            self.show([])
+            return
+        done = f"{standing.solved:,} solved, {standing.started:,} started"
+        text = f"{count(standing.total, 'case')}: {done}."
+        self.show(prose(f"{text}\n\nPress enter to open or close the category."))
+
+    def forget(self) -> str | None:
+        """Stop any work for the case that is shown, and return its id."""
+        self.workers.cancel_node(self)
+        case_id, self._case_id = self._case_id, None
+        return case_id
+
+    def _describe(self, case_id: str) -> Case | None:
+        try:
+            case = cast("WorkbenchApp", self.app).workspace.catalog.get(case_id)
+        except WorkbenchError as error:
+            self.show(prose(str(error), "warn"))
+            return None
+        self.set_titles(f"{case.id}  {case.title}")
+        self.show(_preview(case, _recorded(case)))
+        return case
+
+    @work(exclusive=True)
+    async def _follow(self, case_id: str, case: Case | None) -> None:
+        await asyncio.sleep(_RESTING_SECONDS)
+        if (case := case or self._describe(case_id)) and case.origin is not Origin.IMPORTED:
+            await self._run_starter(case)
+
+    async def _run_starter(self, case: Case) -> None:
+        def fixtures() -> tuple[Fixture, ...]:
+            with Judge(case, app.runner.sandbox, app.timeout) as judge:
+                return judge.run_fixtures(Solution(case.code.starter.encode())).fixtures
+
+        app = cast("WorkbenchApp", self.app)
+        try:
+            blocks = _preview(case, await asyncio.wrap_future(app.runner.later(fixtures)))
+        except WorkbenchError as error:
+            blocks = [*prose(str(error), "warn"), *lines.contract(case)]
+        self.show(blocks, keep_place=True)
+
+
+def _recorded(case: Case) -> list[Fixture]:
+    return [
+        Fixture(
+            1,
+            i,
+            r.label,
+            Outcome.PASSED if r.passed else Outcome.FAILED,
+            None,
+            r.expected,
+            r.actual,
+        )
+        for i, r in enumerate(case.recorded_starter)
+    ]
+
+
+def _preview(case: Case, fixtures: Sequence[Fixture]) -> list[Block]:
+    imported = case.origin is Origin.IMPORTED
+    failing = list(dict.fromkeys(f.label for f in fixtures if not f.passed))
+    total = len({fixture.label for fixture in fixtures})
+    if failing:
+        summary = line((f"✗ {len(failing)} of {total} fail: ", "bad"), ", ".join(failing[:12]))
+    else:
+        summary = line(
+            ("Imported. Its fixtures run once you open it." if imported else "…", "muted")
+        )
+    heading = "Recorded failures" if imported else "Where the starter fails"
+    return [
+        Block(summary, single=True),
+        *lines.contract(case),
+        *section(heading, lines.failures(fixtures)),
+        *lines.background(case),
+    ]
