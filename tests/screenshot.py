@@ -16,8 +16,10 @@ async def draw(workspace):
         user.save(header(workspace.catalog.get(CASE)).encode() + FITS_THE_FIXTURES)
         await user.sees("solve([[0, 3], [1, 2]])", "merged.append")
         await user.pilot.pause()
-        # Rich links a web font, which a README's picture may not load anyway.
-        return re.sub(r"@font-face \{.*?\}", "", user.app.export_screenshot(), flags=re.DOTALL)
+        picture = user.app.export_screenshot()
+    # Rich links a web font, which a README's picture may not load, and some viewers trim spaces.
+    picture = re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL).replace("Fira Code, ", "")
+    return picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
 
 
 if __name__ == "__main__":
