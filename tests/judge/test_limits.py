@@ -38,6 +38,14 @@ def test_output_past_the_limit_is_cut(sandbox):
     assert fixture.output[limits.TEXT_CHARS :] == "\n[output cut]"
 
 
+def test_endless_printing_takes_no_memory(sandbox):
+    printed_in_all = "for _ in range(1100): print(line)"  # more than the memory limit
+    source = f"def solve():\n    line = 'x' * 2**20\n    {printed_in_all}\n    return 0"
+    fixture = judged(sandbox, ONCE, source, timeout=60).fixtures[0]
+    assert fixture.passed
+    assert fixture.output.endswith("[output cut]")
+
+
 def test_a_value_is_whole_up_to_the_limit(sandbox):
     whole = "x" * (limits.TEXT_CHARS - 2)
     assert first(sandbox, f"return 'x' * {len(whole)}").actual == repr(whole)

@@ -55,3 +55,8 @@ def test_an_unclosed_quote_is_named(monkeypatch):
 def test_which_editors_have_a_window_of_their_own(command, windowed, monkeypatch):
     monkeypatch.setenv("DISPLAY", ":0")
     assert Editor(tuple(command.split())).has_window is windowed
+
+
+def test_only_editors_known_to_take_a_line_are_given_one():
+    assert Editor(("/bin/vim", "-n")).at_line(21).command == ("/bin/vim", "-n", "+21")
+    assert Editor(("/bin/mine",)).at_line(21).command == ("/bin/mine",)

@@ -6,7 +6,7 @@ import pytest
 from tests.commands import run
 from workbench.errors import WorkbenchError
 from workbench.judge.report import Verdict
-from workbench.practice.live import Blocked, Checked, LiveCheck
+from workbench.practice.live import Blocked, Checked, LiveCheck, Saved
 from workbench.practice.progress import Progress, Status
 from workbench.practice.runner import Runner
 from workbench.practice.work import Work
@@ -78,3 +78,14 @@ def test_a_fault_of_the_case_gives_no_verdict(go_live):
     start("MY-1")
     update, _ = until(lambda u: isinstance(u, Blocked | Checked))
     assert "the fault is in the case" in update.message
+
+
+def test_wrong_then_right_under_polling_ends_solved(go_live, monkeypatch):
+    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "1")
+    start, until = go_live
+    work = start("FA-99661")
+    until(verdict(Verdict.FAILING))
+    work.path.write_text(work.case.code.attempt)
+    until(lambda update: isinstance(update, Saved))
+    work.path.write_text(work.case.code.repair)
+    assert until(verdict(Verdict.SOLVED))[1] is Status.SOLVED

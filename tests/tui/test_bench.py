@@ -78,7 +78,7 @@ async def test_markup_and_escapes_in_values_prints_and_errors_stay_text(workspac
 
 async def test_help_comes_one_step_at_a_time_and_the_repair_asks_first(workspace, path):
     async with launched(workspace, CASE, size=(140, 40)) as user:
-        await user.press("h")
+        await user.press("h", "h", "h")
         await user.sees("0 of 6")
         for shown, hidden in (("Hint 1", "Hint 2"), ("Hint 2", "Hint 3"), ("Hint 3", "Root cause")):
             await user.press("enter")
@@ -178,3 +178,25 @@ async def test_a_low_split_gives_the_room_to_the_results_and_the_contract_on_req
         assert "half-open" not in user.text
         await user.press("c")
         await user.sees("half-open")
+
+
+async def test_next_does_not_return_to_cases_that_were_just_passed_over(workspace):
+    async with launched(workspace, CASE) as user:
+        for case_id in ("FA-99666", "WB-011", "WB-012"):
+            await user.press("n")
+            await user.sees(case_id, " pass")
+
+
+async def test_zoom_fills_the_screen_under_the_verdict(workspace):
+    async with launched(workspace, CASE) as user:
+        await user.press("z")
+        await user.sees_no("Contract")
+        assert "1 of 14 pass" in user.text.splitlines()[0]
+
+
+async def test_next_does_not_wait_for_a_hanging_check(workspace):
+    async with launched(workspace, CASE, timeout=600) as user:
+        user.save("def solve(spans):\n    while True: pass\n")
+        await user.sees("checking…")
+        await user.press("n")
+        await user.sees("FA-99666", " pass")

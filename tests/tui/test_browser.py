@@ -29,7 +29,7 @@ def export(path, count=1):
 
 async def test_the_first_screen_says_what_to_do_and_previews_a_case(workspace, home):
     async with launched(workspace) as user:
-        await user.sees("0 of 72 solved", "press enter", "my work", "fail: ", "solve(")
+        await user.sees("0 of 72 solved", "press enter", "my work", "The starter fails: ", "solve(")
         await user.press("j", "j", "G", "g")
     assert not home.exists()
 
@@ -163,3 +163,9 @@ async def test_work_done_with_the_commands_shows_in_the_browser(workspace):
         run("new", "MY-1")
         await user.press("r")
         await user.sees("0 of 73 solved", "▸  ◐ FA-99466")
+
+
+async def test_tab_in_the_import_field_does_not_turn_typing_into_keys(workspace):
+    async with launched(workspace) as user:
+        await user.press("I", "a", "tab", "q", "z")
+        await user.sees("aqz")

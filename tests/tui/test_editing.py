@@ -1,4 +1,5 @@
 import codecs
+import shutil
 
 from textual import events
 
@@ -80,3 +81,34 @@ async def test_typing_that_cannot_be_saved_is_not_dropped_unasked(workspace, mon
         await user.press("n")
         await user.sees("#mine", "NOT SAVED")
         await user.until(lambda: "No space left" in user.notices)
+
+
+async def test_a_deleted_workspace_is_written_again_from_the_editor(workspace, path):
+    async with launched(workspace, CASE) as user:
+        await user.press("i", *"#mine", "enter", "ctrl+s")
+        await user.sees("1 of 14 pass")
+        await user.until(lambda: path.read_bytes() in history(workspace))
+        shutil.rmtree(workspace.folder)
+        await user.sees("is gone")
+        await user.press("escape")
+        await user.sees("1 of 14 pass")
+    assert "#mine" in path.read_text()
+
+
+async def test_unsaved_typing_has_no_verdict_and_blocks_every_way_out(workspace, case, monkeypatch):
+    def refuse(*_, **__):
+        raise WorkbenchError("Cannot write: No space left on device.")
+
+    async with launched(workspace, CASE) as user:
+        user.save(case.code.repair)
+        await user.sees("Solved")
+        monkeypatch.setattr(Work, "replace", refuse)
+        await user.press("i", "(")
+        await user.sees("edited…", "stale")
+        assert "olved" not in user.text
+        user.app.open_case("FA-99666")
+        await user.sees("cannot be saved")
+        await user.press("ctrl+q", "n")
+        await user.sees("(def solve")
+        assert user.app.current_case == CASE
+        assert user.notices.count("No space left") == 1

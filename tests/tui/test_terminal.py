@@ -141,7 +141,7 @@ def test_without_colour_status_selection_and_focus_still_show(case, path):
         path.write_text(case.code.attempt)
         for words in ("▸✗ touch", "✓ gap", "just fixed", "┏━ Fixtures"):
             terminal.wait_for(words)
-        colours = re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)", terminal.output)
+        colours = re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)[;m]", terminal.output)
         assert colours
         assert all(red == green == blue for red, green, blue in colours)
 
@@ -166,3 +166,11 @@ def test_a_signal_in_the_middle_of_typing_loses_nothing(path, ending):
         terminal.process.send_signal(ending)
         assert terminal.wait_for_exit() == 0
     assert "zq=1;def solve" in path.read_text()
+
+
+def test_a_solution_that_asks_for_input_steals_no_key(path):
+    with bench() as terminal:
+        path.write_text("def solve(spans):\n    return input()\n")
+        terminal.wait_for("no keyboard")
+        terminal.send("?")
+        terminal.wait_for("Pick a case, read its contract")

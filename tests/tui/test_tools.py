@@ -114,8 +114,31 @@ async def test_the_map_shows_statuses_and_only_the_faults_of_solved_cases(worksp
         await user.press("m")
         await user.sees("Chunk citation alignment + ✓ · · · ·", "Next: FA-45301")
         words = " ".join(user.text.split())
-        assert "identity 1 0" in words
-        assert "missing-case 0 1" in words
+        assert "identity ✓1 +0" in words
+        assert "missing-case ✓0 +1" in words
         assert workspace.catalog.get("FA-45301").fault not in words
         await user.press("n")
         await user.sees("LENGTH_ERROR", "esc Cases")
+
+
+async def test_a_stale_trace_says_so_at_every_step(workspace):
+    async with launched(workspace, CASE) as user:
+        await user.press("t")
+        await user.sees("step 1 of")
+        user.save("def solve(:")
+        await user.sees("This trace is stale: SyntaxError")
+        await user.press("right")
+        await user.sees("step 2 of", "This trace is stale")
+
+
+async def test_a_tried_input_follows_saves_and_a_kept_one_keeps_the_cursor(workspace):
+    async with launched(workspace, CASE) as user:
+        await user.press("a")
+        await user.sees("yours    [(1, 5), (3, 8)]")
+        user.save("def solve(s): return 7")
+        await user.sees("yours    7")
+        await user.press("ctrl+s")
+        await user.until(lambda: user.app.screen.results.examined.trials)
+        await user.press("G")
+        user.save("def solve(s): return 8")
+        await user.sees("your input", "actual   8")

@@ -68,6 +68,11 @@ class Fixture:
     def passed(self) -> bool:
         return self.status is Outcome.PASSED
 
+    @property
+    def fails(self) -> bool:
+        """A skipped fixture neither passes nor fails."""
+        return self.status not in (Outcome.PASSED, Outcome.SKIPPED)
+
     @classmethod
     def from_event(cls, row: dict[str, Any], variant: int, index: int) -> Self:
         texts = {key: row.get(key) for key in ("input", "expected", "actual", "difference")}

@@ -4,10 +4,11 @@ import codecs
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
-from workbench.judge import limits
 from workbench.practice.solution_file import read_source
 from workbench.practice.work import Work
 from workbench.text import visible
+
+MAX_BYTES = 256 * 2**10  # beyond this each key takes long enough to notice
 
 
 class Draft:
@@ -20,7 +21,7 @@ class Draft:
 
     def save(self, text: str) -> Path | None:
         """If the file had also changed on disk, returns where that version was kept."""
-        if text == self.text:
+        if text == self.text and self._work.path.exists():
             return None
         mark = codecs.BOM_UTF8 if self._source.startswith(codecs.BOM_UTF8) else b""
         source = mark + text.encode()
@@ -40,7 +41,7 @@ class Draft:
         def refusal(cause: str) -> WorkbenchError:
             return WorkbenchError(f"{self._work.path.name} {cause}. Press e for your own editor.")
 
-        if len(source) > limits.SOLUTION_BYTES:
+        if len(source) > MAX_BYTES:
             raise refusal("is too large to edit here")
         try:
             text = source.decode("utf-8-sig")

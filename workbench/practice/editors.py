@@ -18,6 +18,7 @@ _WINDOWED = frozenset(
     "gvim idea kate kwrite mate mousepad mvim neovide notepad notepad++ open pluma pycharm subl "
     "sublime_text windsurf xdg-open xed zed zeditor".split()
 )
+_TAKE_A_LINE = frozenset({"emacs", "micro", "nano", "nvim", "vi", "vim"})
 _EMACS_IN_TERMINAL = frozenset({"-nw", "-t", "--tty", "--no-window-system"})
 _SIDE_BY_SIDE_COLUMNS = 140
 
@@ -37,6 +38,10 @@ class Editor:
             display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
             return bool(display) and not _EMACS_IN_TERMINAL.intersection(self.command)
         return name in _WINDOWED or (name == "vim" and "-g" in self.command)
+
+    def at_line(self, line: int) -> "Editor":
+        """Past the contract's comment, which can fill a split, if this editor is known to obey."""
+        return Editor((*self.command, f"+{line}")) if self.name in _TAKE_A_LINE else self
 
     def open_beside(self, path: Path, failed: Callable[[str], None]) -> None:
         """The window is the user's, so it stays open when the workbench quits."""

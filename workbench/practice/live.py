@@ -83,24 +83,26 @@ class LiveCheck:
         self.runner.now(lambda: None)
         self.judge.close()
 
-    def look(self, *, again: bool = False) -> None:
-        """Check without waiting for the watcher; with `again`, even an unchanged text."""
-        self._watcher.look(even_if_unchanged=again)
+    def look(self, *, again: bool = False) -> bool:
+        """Check now if the text is new, or with `again` in any case. Returns whether it did."""
+        return self._watcher.look(even_if_unchanged=again)
 
     def _seen(self, seen: Seen) -> None:
         self.judge.interrupt()
         if isinstance(seen, bytes):
             self._latest = solution = Solution(seen, str(self.work.path))
             self._publish(Saved(solution))
-            self.runner.now(partial(self._check, solution)).add_done_callback(self._finished)
+            self.runner.now(partial(self._check, solution)).add_done_callback(
+                partial(self._finished, solution)
+            )
         else:
             self._latest = None
             self.runner.now(lambda: None)
             gone = f"{self.work.path.name} is gone. Save it again, or press x for the starter."
             self._publish(Blocked(str(seen) if seen else gone))
 
-    def _finished(self, future: Future[None]) -> None:
-        if not future.cancelled() and (error := future.exception()):
+    def _finished(self, solution: Solution, future: Future[None]) -> None:
+        if solution is self._latest and not future.cancelled() and (error := future.exception()):
             self._publish(Blocked(str(error)) if isinstance(error, WorkbenchError) else error)
 
     def _check(self, solution: Solution) -> None:
@@ -108,7 +110,7 @@ class LiveCheck:
         report = judge.run_fixtures(solution)
         if report.verdict is None:
             self._show(report, time.perf_counter() - started)
-            with self._storing():
+            with self._aside():
                 kept = self.work.counterexamples()
             report = judge.probe(report, kept)
         seconds = time.perf_counter() - started
@@ -122,17 +124,16 @@ class LiveCheck:
         judge.prepare()
         if report.verdict is Verdict.INCOMPLETE:
             report = judge.shrink(report, kept)
-            with self._storing():
+            with self._aside():
                 self.work.keep_counterexample(report)
             self._show(report, seconds)
         if not report.error:
-            self._examine(report)
+            with self._aside():
+                self._examine(report)
         judge.sandbox.warm()
 
     def _examine(self, report: Report) -> None:
-        inputs = []
-        with self._storing():
-            inputs = self.work.inputs.kept()
+        inputs = self.work.inputs.kept()
         trials = tuple(try_input(self.judge, report.solution, text) for text in inputs)
         if trials and self._latest is report.solution:
             self._publish(Examined(trials))
@@ -148,13 +149,13 @@ class LiveCheck:
         self._publish(Checked(report, seconds))
 
     def _record(self, report: Report) -> None:
-        with self._storing():
+        with self._aside():
             self.work.record(report)
             self._warned = ""
 
     @contextmanager
-    def _storing(self) -> Iterator[None]:
-        """A full disk costs the record, not the verdict, and is mentioned once."""
+    def _aside(self) -> Iterator[None]:
+        """Trouble beside the verdict, such as a full disk, is mentioned once and leaves it be."""
         try:
             yield
         except WorkbenchError as error:

@@ -4,11 +4,16 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from workbench.judge.inspection import Target
-from workbench.judge.report import Fixture, Outcome, Report, Solution
+from workbench.judge.report import Outcome, Report, Solution
 from workbench.judge.rows import Key, Row, rows_of
 from workbench.practice.live import Blocked, Checked, Examined, Saved, Update
 
 COUNTEREXAMPLE: Key = (0, "counterexample", 0)
+
+
+def is_users_own(row: Row) -> bool:
+    """Whether this is a kept input, and not a fixture or the counterexample."""
+    return bool(row.fixture.arguments) and COUNTEREXAMPLE not in row.keys
 
 
 class Change(StrEnum):
@@ -26,6 +31,8 @@ class Results:
     """The latest whose file loaded; the rows are its rows."""
     seconds: float = 0.0
     blocked: str = ""
+    unsaved: bool = False
+    """The in-place editor shows other text than the file holds."""
     examined: Examined = Examined()  # noqa: RUF009 (it is frozen)
 
     def __post_init__(self) -> None:
@@ -35,8 +42,8 @@ class Results:
     @property
     def current(self) -> Report | None:
         """The report on the file's present text, once there is one."""
-        fresh = self.report and self.report.solution is self.solution and not self.blocked
-        return self.report if fresh else None
+        fresh = self.report and self.report.solution is self.solution
+        return self.report if fresh and not (self.blocked or self.unsaved) else None
 
     @property
     def stale(self) -> bool:
@@ -76,7 +83,7 @@ class Results:
 
     def worth_selecting(self, chosen: Key | None) -> int:
         """Stay on the chosen row unless there is news elsewhere and none left here."""
-        failing = [i for i, row in enumerate(self.rows) if _fails(row.fixture)]
+        failing = [i for i, row in enumerate(self.rows) if row.fixture.fails]
         news = [
             i for i in failing if self.change(self.rows[i]) or COUNTEREXAMPLE in self.rows[i].keys
         ]
@@ -97,7 +104,3 @@ class Results:
             self.rows = [Row(found, (COUNTEREXAMPLE,))] if found else []
             self.rows += rows_of(self.loaded.fixtures)
             self.rows += [Row(t, ((0, t.arguments or "", 0),)) for t in self.examined.trials]
-
-
-def _fails(fixture: Fixture) -> bool:
-    return fixture.status not in (Outcome.PASSED, Outcome.SKIPPED)

@@ -1,6 +1,7 @@
 """Where the user stands across the library, and which case to take next."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from workbench.library.catalog import Catalog
@@ -59,15 +60,23 @@ def matching(
 
 
 def suggest(
-    catalog: Catalog, entries: dict[str, Entry], near: str | None, *, leaving: bool
+    catalog: Catalog,
+    entries: dict[str, Entry],
+    near: str | None,
+    *,
+    leaving: bool,
+    passed: Collection[str] = (),
 ) -> str | None:
-    """Unfinished work, then the easiest unsolved case in `near`'s category, then in the next."""
-    passed_over = near if leaving else None
+    """Unfinished work, then the easiest unsolved case in `near`'s category, then in the next.
+
+    Cases that the user has `passed` over come up again only when there is nothing else.
+    """
+    passed_over = {*passed, near if leaving else None}
     existing = catalog.categories_of([*entries, *filter(None, [near])])
     unfinished = [
         case_id
         for case_id, entry in entries.items()
-        if entry.status is Status.STARTED and case_id in existing and case_id != passed_over
+        if entry.status is Status.STARTED and case_id in existing and case_id not in passed_over
     ]
     if unfinished:  # the one left longest, so that asking again goes round them all
         return min(unfinished, key=lambda case_id: entries[case_id].last_checked)
@@ -75,6 +84,6 @@ def suggest(
     here = categories.index(existing[near]) if near and near in existing else 0
     for category in categories[here:] + categories[:here]:
         for case_id in catalog.ids(category):
-            if case_id != passed_over and case_id not in entries:
+            if case_id not in passed_over and case_id not in entries:
                 return case_id
-    return None
+    return suggest(catalog, entries, near, leaving=leaving) if passed else None

@@ -3,9 +3,10 @@
 import asyncio
 import os
 import signal
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from textual import work
 from textual.app import App, SystemCommand
@@ -23,6 +24,11 @@ from workbench.tui.lines import prose
 from workbench.tui.palette import DARK, LIGHT
 from workbench.tui.screens.browser import Browser
 from workbench.tui.screens.notices import Help, Notice
+
+if TYPE_CHECKING:
+    from workbench.tui.screens.bench import Bench
+
+_WARNING_SECONDS = 15
 
 
 def _case_commands() -> Any:
@@ -61,6 +67,11 @@ class WorkbenchApp(App[None]):
         self._saved_theme = self.theme
         self.current_case: str | None = None
         """The case on the bench."""
+        self.editor_panes: dict[str, str | None] = {}
+        """The tmux pane in which each case's file was opened."""
+        self._passed: set[str] = set()
+        self._navigating = asyncio.Lock()
+        self._warned_at: dict[str, float] = {}
 
     def get_default_screen(self) -> Screen[Any]:
         self.runner, self.browser = Runner(), Browser()
@@ -86,8 +97,12 @@ class WorkbenchApp(App[None]):
         self.notify(visible(text), markup=False, timeout=seconds)
 
     def warn(self, text: str) -> None:
-        """Any thread may call it."""
-        self.notify(visible(text), markup=False, severity="warning", timeout=15)
+        """Any thread may call it. A warning that is still showing is not repeated."""
+        if (now := time.monotonic()) - self._warned_at.get(
+            text, -_WARNING_SECONDS
+        ) >= _WARNING_SECONDS:
+            self._warned_at[text] = now
+            self.notify(visible(text), markup=False, severity="warning", timeout=_WARNING_SECONDS)
 
     def entries(self) -> dict[str, Entry]:
         """The progress, or what it last was if it can no longer be read."""
@@ -110,32 +125,41 @@ class WorkbenchApp(App[None]):
         yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
         yield from screen_commands(screen)
 
-    @work(exclusive=True, group="open")
-    async def open_case(self, case_id: str) -> None:
+    def open_case(self, case_id: str) -> None:
+        self._after_editing(lambda: self._open(case_id))
+
+    # Neither of these is `exclusive`: a worker cancelled in the middle of pushing or popping a
+    # screen takes the app's message loop with it.
+    @work
+    async def _open(self, case_id: str) -> None:
         from workbench.tui.screens.bench import Bench
 
+        async with self._navigating:
+            if work := await self._start(case_id):
+                with self.batch_update():
+                    await self._close_screens()
+                    self.current_case = case_id
+                    self._passed.discard(case_id)
+                    await self.push_screen(Bench(work))
+                self.workspace.settings.set("last_case", case_id)
+
+    @work
+    async def show_browser(self, case_id: str) -> None:
+        async with self._navigating:
+            await self._close_screens()
+            self.action_reload(case_id)
+
+    async def _start(self, case_id: str) -> Work | None:
+        work = None
         try:
             # A copy reads its programs afresh, in case their author has changed them.
             work = Work(self.workspace, replace(self.workspace.catalog.get(case_id)))
-            try:
-                await asyncio.wrap_future(self.runner.later(work.start))
-            except WorkbenchError as error:
-                if isinstance(error, CaseError) or not work.path.exists():
-                    raise
+            await asyncio.to_thread(work.start)  # a large program takes a second to cut
         except WorkbenchError as error:
-            self.push_screen(Notice(f"{case_id} cannot be opened", prose(str(error))))
-            return
-        with self.batch_update():
-            await self._close_screens()
-            self.current_case = case_id
-            await self.push_screen(Bench(work))
-        self.workspace.settings.set("last_case", case_id)
-
-    @work(exclusive=True, group="open")
-    async def show_browser(self, case_id: str) -> None:
-        await self._close_screens()
-        self.current_case = None
-        self.action_reload(case_id)
+            if work is None or isinstance(error, CaseError) or not work.path.exists():
+                self.push_screen(Notice(f"{case_id} cannot be opened", prose(str(error))))
+                return None
+        return work
 
     def action_reload(self, highlight: str | None = None) -> None:
         self.workspace.close()
@@ -143,10 +167,13 @@ class WorkbenchApp(App[None]):
 
     def suggestion(self) -> str | None:
         near, leaving = self.current_case or self.browser.highlighted, bool(self.current_case)
-        return suggest(self.workspace.catalog, self.entries(), near, leaving=leaving)
+        return suggest(
+            self.workspace.catalog, self.entries(), near, leaving=leaving, passed=self._passed
+        )
 
     def action_next_case(self) -> None:
         if case_id := self.suggestion():
+            self._passed.update(filter(None, [self.current_case]))
             self.open_case(case_id)
         else:
             self.tell("Every other case is solved. Press I in the list to import more.")
@@ -165,18 +192,25 @@ class WorkbenchApp(App[None]):
         self.push_screen(Import(), lambda _: self.action_reload())
 
     async def action_quit(self) -> None:
-        leave_editor = getattr(self.screen, "leave_editor", None)
-        leave_editor(self.exit) if leave_editor else self.exit()
+        self._after_editing(self.exit)
+
+    @property
+    def _bench(self) -> "Bench | None":
+        on_bench = self.current_case and len(self.screen_stack) > 1
+        return cast("Bench", self.screen_stack[1]) if on_bench else None
+
+    def _after_editing(self, then: Callable[[], object]) -> None:
+        self._bench.leave_editor(then) if self._bench else then()
 
     def _hang_up(self) -> None:
         """The loop and Textual's own exit can both wait for ever on a terminal that has gone."""
-        for screen in self.screen_stack:
-            if editor := getattr(screen, "editor", None):
-                editor.save()
+        if self._bench and self._bench.editor:
+            self._bench.editor.save()
         self.runner.close()
         os._exit(0)
 
     async def _close_screens(self) -> None:
+        self.current_case = None
         while len(self.screen_stack) > 1:
             await self.pop_screen()
 

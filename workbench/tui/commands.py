@@ -25,11 +25,9 @@ def screen_commands(screen: Screen[Any]) -> Iterator[SystemCommand]:
     }
     for action, binding in bindings.items():
         if binding.description and action not in _NOT_COMMANDS:
-            words = (
-                f"{binding.tooltip or binding.description} ({screen.app.get_key_display(binding)})"
-            )
-            title = binding.description if binding.tooltip or binding.show else words
-            yield SystemCommand(title, words, partial(screen.app.run_action, action, screen))
+            words = f"{screen.app.get_key_display(binding)}  {binding.tooltip}"
+            run = partial(screen.app.run_action, action, screen)
+            yield SystemCommand(binding.description, words, run)
 
 
 class CaseCommands(Provider):

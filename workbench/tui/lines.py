@@ -9,7 +9,7 @@ from functools import lru_cache
 from rich.console import Console
 from rich.text import Text
 
-from workbench.judge.report import Fixture, Outcome
+from workbench.judge.report import Fixture, Outcome, Verdict
 from workbench.judge.wording import MARKS, particulars
 from workbench.library.case import Case, Summary
 from workbench.practice.solution_file import without_header
@@ -17,7 +17,7 @@ from workbench.text import one_line, visible
 
 Part = str | tuple[str, str]
 
-OUTCOME_STYLES = {Outcome.PASSED: "good", Outcome.SKIPPED: "muted"}
+_OUTCOME_STYLES = {Outcome.PASSED: "good", Outcome.SKIPPED: "muted"}
 
 _MEASURE = Console(file=io.StringIO())
 _VALUE_CHARS = 3_000
@@ -94,7 +94,17 @@ def case_list(cases: Iterable[Summary]) -> list[Block]:
 
 
 def mark(outcome: Outcome) -> Part:
-    return MARKS[outcome], OUTCOME_STYLES.get(outcome, "bad")
+    return MARKS[outcome], _OUTCOME_STYLES.get(outcome, "bad")
+
+
+def score(verdict: str, passed: int, total: int) -> tuple[str, str]:
+    scores: dict[str, tuple[str, str]] = {
+        Verdict.SOLVED: ("✓ solved", "good"),
+        Verdict.FAILING: (f"✗ {passed} of {total} pass", "bad"),
+        Verdict.INCOMPLETE: ("✗ incomplete", "warn"),
+        Verdict.ERROR: ("! does not load", "bad"),
+    }
+    return scores.get(verdict, ("- not checked", "muted"))
 
 
 def labelled(pairs: Iterable[tuple[str, str]], style: str = "") -> list[Block]:
@@ -110,7 +120,7 @@ def failures(fixtures: Iterable[Fixture]) -> list[Block]:
     """The first failure of each label, in full."""
     first: dict[str, Fixture] = {}
     for fixture in fixtures:
-        if fixture.status not in OUTCOME_STYLES and len(first) < 20:
+        if fixture.fails and len(first) < 20:
             first.setdefault(fixture.label, fixture)
     blocks = []
     for fixture in first.values():
@@ -148,12 +158,12 @@ def python(source: str) -> list[Text]:
     return rows
 
 
-def diff(old: str, new: str) -> list[Block]:
+def diff(old: str, new: str, context: int = 3) -> list[Block]:
     """The changed lines with a little context, leaving out the contract's comment."""
     before, after = (without_header(text)[1].rstrip().split("\n") for text in (old, new))
     cut = max(len(before), len(after)) > _DIFF_LINES
     blocks = []
-    rows = difflib.unified_diff(before[:_DIFF_LINES], after[:_DIFF_LINES], lineterm="")
+    rows = difflib.unified_diff(before[:_DIFF_LINES], after[:_DIFF_LINES], n=context, lineterm="")
     for row in list(rows)[3:]:
         style = {"+": "good", "-": "bad", "@": "muted"}.get(row[0], "")
         sign, text = (" ", "⋯") if row[0] == "@" else (row[0], row[1:].expandtabs(4))

@@ -20,6 +20,7 @@ _NOUNS: tuple[tuple[Any, str], ...] = (
     (set | frozenset, "a set"),
 )
 _REORDER_ITEMS = 1_000  # the search for "order only" is quadratic
+_SHORT_TEXT = 24
 _DEPTH = 100
 
 
@@ -92,7 +93,7 @@ def _sequences(actual: Sequence[Any], expected: Sequence[Any]) -> str | tuple[in
     longer, shorter = (actual, expected) if surplus > 0 else (expected, actual)
     if first < len(shorter) and _unequal(longer[first + abs(surplus) :], shorter[first:]):
         return (first,)
-    words = f"{'extra' if surplus > 0 else 'missing'} item {_brief(longer[first])} at [{first}]"
+    words = f"{'extra' if surplus > 0 else 'missing'} item {_brief(longer[first])} at index {first}"
     return words + (f", and {abs(surplus) - 1:,} more" if abs(surplus) > 1 else "")
 
 
@@ -112,11 +113,11 @@ def _texts(actual: Any, expected: Any) -> str:
         return f"{words}: only the white space differs"
     if isinstance(actual, str) and _composed(actual) == _composed(expected):
         return f"{actual[:40]!a}, expected {expected[:40]!a}: the same text in other code points"
-    if max(len(actual), len(expected)) <= 8:
-        return words
     at = _first_unequal(actual, expected)
+    if max(len(actual), len(expected)) <= _SHORT_TEXT:
+        return f"{words}: they part at index {at}" if at else words
     got, wanted = (repr(t[at : at + 12]) if t[at:] else "the end" for t in (actual, expected))
-    return f"from index {at}, {got}, expected {wanted}"
+    return f"at index {at} it has {got}, expected {wanted}"
 
 
 def _composed(text: str) -> str:

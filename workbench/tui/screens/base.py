@@ -10,6 +10,8 @@ from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen, Screen
 
 from workbench.errors import WorkbenchError
+from workbench.tui.widgets.field import Field
+from workbench.tui.widgets.pane import TextPane
 
 if TYPE_CHECKING:
     from workbench.tui.app import WorkbenchApp
@@ -20,6 +22,7 @@ WIDE = (110, 30)
 SHORT_ROWS = 18
 
 HELP = Binding("question_mark", "app.help", "Help", key_display="?", tooltip="List these keys")
+NEXT = Binding("n", "app.next_case", "Next", tooltip="Open the suggested case")
 QUIT = Binding("q", "app.quit", "Quit")
 
 
@@ -33,7 +36,7 @@ class Page(Screen[T], inherit_bindings=False):
         HELP,
         QUIT,
     ]
-    ALLOW_IN_MAXIMIZED_VIEW = "Bar, KeyBar"
+    ALLOW_IN_MAXIMIZED_VIEW = "#top, KeyBar"
     ALLOW_SELECT = False
 
     @property
@@ -76,3 +79,21 @@ class Dialog(Page[T], ModalScreen[T]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "zoom"
+
+
+class Prompt(Dialog[None]):
+    """A field above a pane of results. The field keeps the focus, so no typing becomes a key."""
+
+    AUTO_FOCUS = "Field"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "scroll_by(-1)", show=False),
+        Binding("down", "scroll_by(1)", show=False),
+    ]
+
+    def __init__(self, field: Field, pane: TextPane) -> None:
+        super().__init__()
+        self._field, self._pane = field, pane
+        pane.can_focus = False
+
+    def action_scroll_by(self, rows: int) -> None:
+        self._pane.action_move(rows)

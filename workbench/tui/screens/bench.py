@@ -1,9 +1,9 @@
 """The bench's keys: editing, help, and the tools that open on demand."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import ClassVar
 
-from textual import work
 from textual.binding import Binding, BindingType
 
 from workbench.errors import WorkbenchError
@@ -11,9 +11,11 @@ from workbench.judge import inspection
 from workbench.judge.inspection import Target
 from workbench.practice.editors import find_editor
 from workbench.practice.hints import ATTEMPT
-from workbench.practice.results import COUNTEREXAMPLE
+from workbench.practice.results import is_users_own
+from workbench.practice.solution_file import for_display, read_source, without_header
 from workbench.text import visible
 from workbench.tui.lines import contract
+from workbench.tui.screens.base import NEXT
 from workbench.tui.screens.debrief import Debrief
 from workbench.tui.screens.hints import Hints, WrongTurn
 from workbench.tui.screens.history import HistoryScreen
@@ -33,11 +35,11 @@ class Bench(LiveBench):
         Binding(
             "delete", "forget", "Remove", key_display="del", tooltip="Remove this input of yours"
         ),
-        Binding("n", "next_case", "Next", tooltip="Open the suggested case"),
+        replace(NEXT, action="next_case"),
         Binding("b", "debrief", "Debrief", tooltip="Compare your repair with ours"),
         Binding("w", "wrong_turn", "Why", tooltip="Explain why this known wrong turn fails"),
         Binding("e", "editor", "Editor", tooltip="Open the file in $VISUAL or $EDITOR"),
-        Binding("i", "edit", "Edit here", tooltip="Edit the file in place"),
+        Binding("i", "edit", "Edit here", priority=True, tooltip="Edit the file in place"),
         Binding("c", "show('code')", "Code", tooltip="Show the code in the contract's place"),
         Binding("c", "show('contract')", "Contract", tooltip="Show the contract again"),
         Binding("h", "hints", "Hint", tooltip="Get help, one step at a time"),
@@ -47,15 +49,13 @@ class Bench(LiveBench):
         Binding("a", "trial", "Try input", tooltip="Try an input of your own"),
         Binding("v", "history", "History", tooltip="Compare and restore earlier versions"),
         Binding("x", "reset", "Reset", tooltip="Go back to the starter, keeping the old text"),
-        Binding("n", "app.next_case", "Next", show=False, tooltip="Open the suggested case"),
+        replace(NEXT, show=False),
         Binding("r", "rerun", "Run the checks again", show=False),
         Binding("y", "copy_path", "Copy the file's path", show=False),
         Binding("m", "app.map", "Show your failure map", show=False),
         Binding("escape", "stop_editing", "Done", tooltip="Save and leave the editor"),
         Binding("escape", "back", "Cases", tooltip="Back to the list of cases"),
     ]
-
-    _tmux_pane: str | None = None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.editor or action == "stop_editing":
@@ -67,7 +67,7 @@ class Bench(LiveBench):
             "next_case": self.solved,
             "debrief": self.solved or self.debriefed,
             "wrong_turn": results.examined.wrong_turn,
-            "forget": bool(row and row.fixture.arguments and COUNTEREXAMPLE not in row.keys),
+            "forget": bool(row and is_users_own(row)),
             "show": parameters == (hidden,) and not self.has_class("-wide"),
             "trace": inspectable,
             "debug": inspectable,
@@ -93,6 +93,7 @@ class Bench(LiveBench):
     def action_lines(self) -> None:
         self.showing_lines = not self.showing_lines
         self.add_class("-code")
+        self.set_class(self.showing_lines, "-lines")
         self.draw()
 
     def action_rerun(self) -> None:
@@ -108,12 +109,14 @@ class Bench(LiveBench):
             editor.open_beside(path, app.warn)
             app.tell(f"Opened in {editor.name}. Every save is checked.")
             return
-        self._tmux_pane = editor.open_in_split(path, app.size.width, self._tmux_pane)
-        if self._tmux_pane is None:
+        panes, case_id = app.editor_panes, self.work.case.id
+        editor = editor.at_line(without_header(for_display(read_source(path) or b""))[0] + 1)
+        panes[case_id] = editor.open_in_split(path, app.size.width, panes.get(case_id))
+        if panes[case_id] is None:
             self._lend_terminal(lambda: editor.run(path))
             if not app.workspace.settings.get("second_terminal_tip"):
                 app.workspace.settings.set("second_terminal_tip", "shown")
-                app.tell(_SECOND_TERMINAL, seconds=12)
+                app.tell(_SECOND_TERMINAL, seconds=8)
 
     async def action_edit(self) -> None:
         from workbench.tui.widgets.editor import Editor  # tree-sitter loads only when wanted
@@ -125,13 +128,18 @@ class Bench(LiveBench):
         self.set_focus(editor)
         self.draw()
 
+    def on_text_area_changed(self) -> None:
+        if self.results.unsaved != bool(self.editor and self.editor.unsaved):
+            self.draw()
+
     def on_editor_saved(self) -> None:
-        self.live.look()
+        if not self.live.look():
+            self.call_later(self.draw)
 
     def action_stop_editing(self) -> None:
         self.leave_editor(lambda: None)
 
-    def leave_editor(self, then: Callable[[], None]) -> None:
+    def leave_editor(self, then: Callable[[], object]) -> None:
         """Typing that cannot be saved is dropped only if the user says so."""
 
         def leave(agreed: bool | None = True) -> None:
@@ -142,24 +150,26 @@ class Bench(LiveBench):
                     editor.remove()
                     self.remove_class("-editing")
                     self.live.look()
-                    self.draw()
+                    self.call_later(self.draw)  # after the news of that save
                 then()
 
         if self.editor is None or self.editor.save():
             leave()
-        else:
+        elif not isinstance(self.app.screen, Confirm):
             self.app.push_screen(Confirm("Your last changes cannot be saved. Drop them?"), leave)
 
-    @work
-    async def action_reset(self) -> None:
+    def action_reset(self) -> None:
+        def reset(agreed: bool | None) -> None:
+            if agreed:
+                with self.reporting():
+                    self.work.reset()
+                    self.results.forget()
+                    self.debriefed = False
+                    self.live.look(again=True)
+                    self.workbench.tell("Back at the starter. Press v to restore the old text.")
+
         question = "Go back to the starter? Your present text stays in the history (v)."
-        if await self.app.push_screen_wait(Confirm(question)):
-            with self.reporting():
-                self.work.reset()
-                self.results.forget()
-                self.debriefed = False
-                self.live.look(again=True)
-                self.workbench.tell("Back at the starter. Press v to restore the old text.")
+        self.app.push_screen(Confirm(question), reset)
 
     def action_hints(self) -> None:
         self.app.push_screen(Hints(self.live))
@@ -172,7 +182,7 @@ class Bench(LiveBench):
         self.app.push_screen(Debrief(self.work))
 
     def action_history(self) -> None:
-        self.app.push_screen(HistoryScreen(self.work), lambda _: self.live.look())
+        self.app.push_screen(HistoryScreen(self.work))
 
     def action_trace(self) -> None:
         if target := self.results.target(self.fixtures.key):

@@ -11,8 +11,8 @@ from workbench.library.case import Origin
 from workbench.practice.progress import Status
 from workbench.text import count
 from workbench.tui.lines import line, prose
-from workbench.tui.screens.base import Page
-from workbench.tui.screens.notices import Notice
+from workbench.tui.screens.base import NEXT, Page
+from workbench.tui.screens.notices import Confirm, Notice
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.case_tree import CaseTree
 from workbench.tui.widgets.field import Field
@@ -23,6 +23,7 @@ _FILTERS = (None, Status.NEW, Status.STARTED, Status.SOLVED)
 
 class Browser(Page[None]):
     AUTO_FOCUS = "CaseTree"
+    # `/` has priority so that what is typed straight after it already finds the field focused.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(
             "enter",
@@ -36,10 +37,14 @@ class Browser(Page[None]):
         ),
         Binding("exclamation_mark", "problems", "Problems", tooltip="Show what could not be read"),
         Binding(
-            "slash", "search", "Search", tooltip="Search ids, titles, categories and contracts"
+            "slash",
+            "search",
+            "Search",
+            priority=True,
+            tooltip="Search ids, titles, categories and contracts",
         ),
         Binding("f", "filter", "Filter", tooltip="Show all, new, started or solved cases"),
-        Binding("n", "app.next_case", "Next", tooltip="Open the suggested case"),
+        NEXT,
         Binding("m", "app.map", "Map", tooltip="Show your failure map"),
         Binding("I", "app.import", "Import", tooltip="Import cases from Failure Map"),
         Binding("r", "app.reload", "Read the cases and the progress again", show=False),
@@ -132,10 +137,17 @@ class Browser(Page[None]):
         self.app.push_screen(Notice("Could not be read", prose(problems)))
 
     def action_remove(self) -> None:
-        from workbench.tui.screens.importing import confirm_removal
+        from workbench.archive.importer import remove_cases
 
-        if self.highlighted:
-            confirm_removal(self.workbench, self.highlighted)
+        def remove(agreed: bool | None) -> None:
+            if agreed and case_id:
+                with self.reporting():
+                    remove_cases(self.workbench.workspace.store_path, [case_id])
+                    self.workbench.action_reload()
+
+        case_id = self.highlighted
+        question = f"Remove the imported case {case_id}? Your solution and progress stay."
+        self.app.push_screen(Confirm(question), remove)
 
     def on_input_submitted(self) -> None:
         self.set_focus(self._tree)

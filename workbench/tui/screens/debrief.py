@@ -10,7 +10,7 @@ from workbench.judge.report import Verdict
 from workbench.practice.solution_file import for_display
 from workbench.practice.work import Work
 from workbench.tui.lines import case_list, diff, line, prose, section
-from workbench.tui.screens.base import Page
+from workbench.tui.screens.base import NEXT, WIDE, Page
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.pane import TextPane
 
@@ -18,7 +18,7 @@ from workbench.tui.widgets.pane import TextPane
 class Debrief(Page[None]):
     AUTO_FOCUS = "#lesson"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("n", "app.next_case", "Next", tooltip="Open the suggested case"),
+        NEXT,
         Binding("tab", "app.focus_next", "Next pane"),
         Binding("z", "zoom", "Zoom", tooltip="Let this pane fill the screen, or not"),
         Binding("escape", "dismiss", "Bench", tooltip="Back to the bench"),
@@ -31,8 +31,9 @@ class Debrief(Page[None]):
 
     def compose(self) -> ComposeResult:
         case, code = self._case, self._case.code
+        context = 3 if self.app.size.height >= WIDE[1] else 1
         ours = (
-            diff(code.starter, code.repair)
+            diff(code.starter, code.repair, context)
             if code.repair
             else prose("An imported case has no repair of ours.", "muted")
         )
@@ -48,7 +49,7 @@ class Debrief(Page[None]):
         ]
         yield Bar(line(("Debrief", "heading"), f"  {case.id}  ", (case.title, "bold")), id="top")
         with Container(id="panes"):
-            yield TextPane("Your change", diff(code.starter, self._yours))
+            yield TextPane("Your change", diff(code.starter, self._yours, context))
             yield TextPane("Our change", ours)
             yield TextPane("What happened", lesson, id="lesson")
         yield KeyBar()

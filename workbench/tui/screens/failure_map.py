@@ -10,7 +10,7 @@ from textual.containers import Container
 from workbench.practice.progress import Entry, Status
 from workbench.practice.standing import CategoryStanding, by_category, by_fault
 from workbench.tui.lines import Block, Part, line, prose, spread
-from workbench.tui.screens.base import Page
+from workbench.tui.screens.base import NEXT, Page
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.case_tree import STATUS_MARKS, progress_bar
 from workbench.tui.widgets.pane import TextPane
@@ -22,7 +22,7 @@ _NAME_WIDTH = 25
 
 class FailureMap(Page[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("n", "app.next_case", "Next", tooltip="Open the suggested case"),
+        NEXT,
         Binding("escape", "dismiss", "Back"),
     ]
 
@@ -31,22 +31,18 @@ class FailureMap(Page[None]):
         catalog, entries = app.workspace.catalog, app.entries()
         standings = by_category(catalog, entries)
         grid = TextPane("Cases", [self._row(standing, entries) for standing in standings])
-        grid.set_titles("Cases", "✓ unaided  + helped  ◐ started  · new")
+        grid.set_titles("Cases", "✓ unaided + helped ◐ started")
         solves = [
-            Block(line(f"{fault.unaided:>4}{fault.helped:>8}"), _padded(fault.fault, 16))
+            Block(line((f"✓{fault.unaided:<3}+{fault.helped}", "good")), _padded(fault.fault, 16))
             for fault in by_fault(catalog, entries)
-        ]
-        heading = Block(line(("unaided helped", "muted")), _padded("", 14))
-        solves = (
-            [heading, *solves] if solves else prose("Kinds appear as you solve cases.", "muted")
-        )
+        ] or prose("Kinds appear as you solve cases.", "muted")
         solved, total = sum(s.solved for s in standings), sum(s.total for s in standings)
         yield Bar(
             line(("Your failure map", "heading"), f"  {solved:,} of {total:,} solved"), id="top"
         )
         if (case_id := app.suggestion()) and (case := catalog.summary(case_id)):
             yield Bar(line(("Next: ", "muted"), f"{case.id}  {case.title}"))
-        yield Container(grid, TextPane("Solves by kind of fault", solves), id="panes")
+        yield Container(grid, TextPane("Solves by fault", solves, id="faults"), id="panes")
         yield KeyBar()
 
     def _row(self, standing: CategoryStanding, entries: dict[str, Entry]) -> Block:

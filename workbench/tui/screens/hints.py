@@ -64,7 +64,6 @@ class _Steps(Dialog[None]):
 class Hints(_Steps):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "reveal", "Reveal the next step", key_display="enter"),
-        Binding("h", "reveal", show=False),
     ]
 
     def __init__(self, live: LiveCheck) -> None:

@@ -7,11 +7,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
-from workbench.judge.report import Verdict
 from workbench.practice.history import Version, digest
 from workbench.practice.solution_file import for_display
 from workbench.practice.work import Work
-from workbench.tui.lines import Part, diff, line, prose, spread
+from workbench.tui.lines import diff, line, prose, score, spread
 from workbench.tui.screens.base import Page
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.pane import RowList, TextPane
@@ -92,13 +91,7 @@ class HistoryScreen(Page[None]):
 
     def _draw_row(self, index: int, width: int) -> Text:
         version = self._versions[index]
-        scores: dict[str, Part] = {
-            Verdict.SOLVED: ("✓ solved", "good"),
-            Verdict.FAILING: (f"✗ {version.passed} of {version.total} pass", "bad"),
-            Verdict.INCOMPLETE: ("✗ incomplete", "warn"),
-            Verdict.ERROR: ("! does not load", "bad"),
-        }
-        score = scores.get(version.verdict, ("- not checked", "muted"))
+        result = score(version.verdict, version.passed, version.total)
         note = "present" if version.digest == self._digest else "kept" if version.kept else ""
-        left = line(f"{version.time.astimezone():%Y-%m-%d %H:%M:%S}  ", score)
+        left = line(f"{version.time.astimezone():%Y-%m-%d %H:%M:%S}  ", result)
         return spread(left, line((note, "muted")), width)

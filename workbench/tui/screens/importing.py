@@ -3,27 +3,21 @@
 import os
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
 
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.message import Message
 from textual.worker import get_current_worker
 
-from workbench.archive.importer import import_paths, remove_cases
+from workbench.archive.importer import import_paths
 from workbench.errors import WorkbenchError
 from workbench.tui.lines import Block, line, prose
-from workbench.tui.screens.base import Dialog
-from workbench.tui.screens.notices import Confirm
+from workbench.tui.screens.base import Prompt
 from workbench.tui.widgets.bars import KeyBar
 from workbench.tui.widgets.case_tree import progress_bar
 from workbench.tui.widgets.field import Field
 from workbench.tui.widgets.pane import TextPane
-
-if TYPE_CHECKING:
-    from workbench.tui.app import WorkbenchApp
 
 _FORMS = (
     "Type or drop the path of a file or a folder from Failure Map: JSON records, pages saved as "
@@ -38,15 +32,9 @@ class Advanced(Message):
         self.blocks, self.finished = blocks, finished
 
 
-class Import(Dialog[None]):
-    AUTO_FOCUS = "Field"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "import", "Import", key_display="enter", priority=True),
-    ]
-
+class Import(Prompt):
     def __init__(self) -> None:
-        super().__init__()
-        self._field, self._pane = Field(placeholder="Path"), TextPane("Import", prose(_FORMS))
+        super().__init__(Field(placeholder="Path"), TextPane("Import", prose(_FORMS)))
         self._importing = False
 
     def compose(self) -> ComposeResult:
@@ -54,7 +42,7 @@ class Import(Dialog[None]):
             yield from (self._field, self._pane)
         yield KeyBar()
 
-    def action_import(self) -> None:
+    def on_input_submitted(self) -> None:
         if (typed := self._field.value.strip()) and not self._importing:
             self._importing = True
             self._import(_paths(typed))
@@ -63,7 +51,6 @@ class Import(Dialog[None]):
         self._pane.show(message.blocks)
         if message.finished:
             self._importing = False
-            self.workbench.action_reload()
 
     @work(thread=True)
     def _import(self, paths: list[Path]) -> None:
@@ -85,19 +72,6 @@ class Import(Dialog[None]):
         except WorkbenchError as error:
             blocks = prose(str(error), "warn")
         self.post_message(Advanced(blocks, finished=True))
-
-
-def confirm_removal(app: "WorkbenchApp", case_id: str) -> None:
-    def remove(agreed: bool | None) -> None:
-        try:
-            if agreed:
-                remove_cases(app.workspace.store_path, [case_id])
-                app.action_reload()
-        except WorkbenchError as error:
-            app.warn(str(error))
-
-    question = f"Remove the imported case {case_id}? Your solution and progress stay."
-    app.push_screen(Confirm(question), remove)
 
 
 def _paths(typed: str) -> list[Path]:

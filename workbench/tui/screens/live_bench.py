@@ -108,6 +108,7 @@ class LiveBench(Page[None]):
             self._waiting.stop()
             self._waiting = None
         case, results = self.work.case, self.results
+        results.unsaved = bool(self.editor and self.editor.unsaved)
         self._top.show(line((case.id, "heading"), "  ", (case.title, "bold")), verdict(results))
         self._advice.show(advice(results, editing=bool(self.editor)))
         self.fixtures.update()

@@ -49,6 +49,7 @@ class TraceScreen(Page[None]):
         self._trace: Trace | None = None
         self._changes: list[list[str]] = []
         self._at = 0
+        self._stale = ""
         self._top, self._news = Bar(id="top"), Bar(line(("Tracing…", "muted")))
         self._code, self._locals, self._stack = CodePane(), TextPane(), TextPane("Calls")
 
@@ -84,16 +85,21 @@ class TraceScreen(Page[None]):
             cause = (
                 report.error.message if report and report.error else results.blocked or "checking…"
             )
-            self._news.show(line((f"This trace is stale: {cause}", "warn")))
+            self._mark_stale(cause)
         elif report.solution is not target.solution:
             if target.fixture.arguments:  # stay with this input, even once it passes
                 self._target = replace(target, solution=report.solution)
             elif renewed := results.target(self._key):
                 self._target = renewed
             else:
-                self._news.show(line(("This trace is stale: its fixture no longer runs.", "warn")))
+                self._mark_stale("its fixture no longer runs")
                 return
+            self._mark_stale("tracing again…")
             self._record()
+
+    def _mark_stale(self, cause: str) -> None:
+        self._stale = f"This trace is stale: {cause}"
+        self._news.show(line((self._stale, "warn")))
 
     @work(exclusive=True)
     async def _record(self) -> None:
@@ -101,9 +107,11 @@ class TraceScreen(Page[None]):
         try:
             trace: Trace = await self.in_background(lambda: inspection.trace(judge, target))
         except WorkbenchError as error:
-            self._news.show(line((str(error), "warn")))
+            self._mark_stale(str(error))
             return
         self._trace, self._changes = trace, trace.changes()
+        if trace.solution is self._bench.results.solution:
+            self._stale = ""
         self._code.show(trace.solution.source)
         self._code.set_titles(target.fixture.input or target.fixture.label)
         self.action_step(0)
@@ -119,7 +127,8 @@ class TraceScreen(Page[None]):
             f", cut at {limits.TRACE_STEPS:,} lines" if trace.truncated and not trace.result else ""
         )
         self._top.show(title, line(f"step {self._at + 1:,} of {len(trace.steps):,}", (cut, "warn")))
-        self._news.show(line((trace_ending(trace), "bold")) if last else line(_event(step)))
+        news = (trace_ending(trace), "bold") if last else _event(step)
+        self._news.show(line((self._stale, "warn") if self._stale else news))
         self._code.mark({step.line: [("▸", "heading")]}, step.line)
         self._locals.set_titles(f"Locals of {step.function}", "* just changed")
         self._locals.show(self._local_blocks(step), keep_place=True)

@@ -14,7 +14,7 @@ from workbench.judge.report import Fixture, Solution
 from workbench.judge.wording import particulars
 from workbench.text import one_line
 from workbench.tui.lines import Block, labelled, prose
-from workbench.tui.screens.base import Dialog
+from workbench.tui.screens.base import Prompt
 from workbench.tui.screens.live_bench import LiveBench
 from workbench.tui.screens.trace import TraceScreen
 from workbench.tui.widgets.bars import KeyBar
@@ -25,20 +25,18 @@ _NAMES = {"expected": "repair", "actual": "yours"}
 _NOTE = "Your inputs never affect the verdict, since they may lie outside the contract."
 
 
-class Trial(Dialog[None]):
-    AUTO_FOCUS = "Field"
+class Trial(Prompt):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "run", "Run", key_display="enter", priority=True),
         Binding("ctrl+s", "keep", "Keep", tooltip="Keep this input, to run it on every save"),
         Binding("ctrl+t", "trace", "Trace", tooltip="Trace this input"),
     ]
 
     def __init__(self, bench: LiveBench, start: Fixture) -> None:
-        super().__init__()
-        self._bench = bench
         call = (start.input or "solve()").partition("\n")[0]
-        self._field = Field(one_line(call.removeprefix("solve(").removesuffix(")")))
-        self._pane = TextPane("Try an input")
+        arguments = one_line(call.removeprefix("solve(").removesuffix(")"))
+        super().__init__(Field(arguments), TextPane("Try an input"))
+        self._bench = bench
+        self._tried: Solution | None = None
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
@@ -47,10 +45,15 @@ class Trial(Dialog[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.action_run()
-
-    def action_run(self) -> None:
+        self._bench.drawn.subscribe(self, lambda _: self._follow_save())
         self._run(then_trace=False)
+
+    def on_input_submitted(self) -> None:
+        self._run(then_trace=False)
+
+    def _follow_save(self) -> None:
+        if self._bench.results.solution is not self._tried:
+            self._run(then_trace=False)
 
     def action_trace(self) -> None:
         self._run(then_trace=True)
@@ -63,7 +66,8 @@ class Trial(Dialog[None]):
 
     @work(exclusive=True)
     async def _run(self, then_trace: bool) -> None:
-        solution, judge = self._bench.results.solution or Solution(b""), self._bench.live.judge
+        self._tried = self._bench.results.solution
+        solution, judge = self._tried or Solution(b""), self._bench.live.judge
         try:
             arguments = parse_arguments(self._field.value)
             self._pane.show(prose("Running…", "muted"))

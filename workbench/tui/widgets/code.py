@@ -9,6 +9,7 @@ from workbench.tui.lines import Block, Part, line, python
 from workbench.tui.widgets.pane import Line, Pane
 
 _LINE_CHARS = 2_000
+_WRAPPED_CHARS = 50_000  # a larger file has its lines cropped, or wrapping would hold up the keys
 
 
 class CodePane(Pane):
@@ -47,7 +48,7 @@ class CodePane(Pane):
         lead = line((f"{number if first else '':>{self._gutter}}", "muted"))
         lead += line(*self._marks.get(number, ())) if first else Text()
         lead.truncate(self._gutter + 3, pad=True)
-        return lead + text, "cursor" if number == self._current else ""
+        return lead + text[: self.columns], "cursor" if number == self._current else ""
 
     def _wrap(self) -> None:
         if not (self.columns and self.display):
@@ -58,7 +59,11 @@ class CodePane(Pane):
         room = self.columns - self._gutter - 3
         self._rows = []
         for number, text in enumerate(lines, start=skipped + 1):
-            rows = [text] if len(text) <= room // 2 else Block(text[:_LINE_CHARS]).wrap(room)
+            rows = (
+                [text]
+                if len(text) <= room // 2 or len(code) > _WRAPPED_CHARS
+                else Block(text[:_LINE_CHARS]).wrap(room)
+            )
             self._rows += [(number, not i, row) for i, row in enumerate(rows)]
         self._redraw(len(self._rows))
         self._follow()

@@ -2,21 +2,35 @@
 
 from typing import ClassVar
 
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 from textual.timer import Timer
 from textual.widgets import TextArea
-from textual.widgets.text_area import Edit, EditResult
+from textual.widgets.text_area import Edit, EditResult, TextAreaTheme
 
 from workbench.errors import WorkbenchError
 from workbench.practice.draft import Draft
 from workbench.practice.solution_file import without_header
 from workbench.practice.work import Work
 from workbench.text import visible
+from workbench.tui.widgets.ordered_keys import run_own_binding
+from workbench.tui.widgets.pane import Brush
 
 _PAUSE_SECONDS = 0.4
 _INDENT = 4
+_COLOURS = {
+    **dict.fromkeys(
+        ("keyword", "keyword.function", "keyword.return", "keyword.operator"), "keyword"
+    ),
+    **dict.fromkeys(("conditional", "repeat", "exception", "include", "boolean"), "keyword"),
+    **dict.fromkeys(("function", "method", "type.class"), "heading"),
+    **dict.fromkeys(("string", "string.escape"), "string"),
+    **dict.fromkeys(("number", "float"), "number"),
+    **dict.fromkeys(("function.builtin", "type.builtin", "constant.builtin"), "accent"),
+    "comment": "muted",
+}
 _ENDS_A_BLOCK = ("return", "raise", "break", "continue", "pass")
 
 
@@ -25,9 +39,9 @@ class Editor(TextArea):
         Binding("ctrl+s", "save", "Save now", tooltip="It also saves at each pause in typing"),
         Binding("ctrl+z", "undo", "Undo"),
         Binding("ctrl+y", "redo", "Redo"),
-        Binding("enter", "newline", show=False, priority=True),
-        Binding("tab", "shift(1)", "Indent", show=False, priority=True),
-        Binding("shift+tab", "shift(-1)", "Dedent", priority=True),
+        Binding("enter", "newline", show=False),
+        Binding("tab", "shift(1)", "Indent", show=False),
+        Binding("shift+tab", "shift(-1)", "Dedent"),
     ]
 
     class Saved(Message):
@@ -38,7 +52,7 @@ class Editor(TextArea):
         super().__init__(self._draft.text, language="python", show_line_numbers=True)
         self._draft.text = self.text  # mixed line endings are evened out, but only by a real edit
         self._pause: Timer | None = None
-        self.cursor_blink = False
+        self._placed = self.cursor_blink = False
         self.indent_width = _INDENT
         self.border_title = Content(f"{work.path.name} · editing")
 
@@ -47,7 +61,18 @@ class Editor(TextArea):
         self._match_theme()
         first = without_header(self.text.replace("\r\n", "\n"))[0]
         self.move_cursor((first, 0))
-        self.call_after_refresh(self._scroll_to_cursor_row)
+
+    def on_resize(self) -> None:
+        if not self._placed:  # only now is it known how the contract's comment wraps
+            self._placed = True
+            self.call_after_refresh(self._scroll_to_cursor_row)
+
+    async def on_key(self, event: events.Key) -> None:
+        await run_own_binding(self, event)
+
+    @property
+    def unsaved(self) -> bool:
+        return self.text != self._draft.text
 
     def edit(self, edit: Edit) -> EditResult:
         """Whatever is typed or pasted stays text."""
@@ -64,25 +89,27 @@ class Editor(TextArea):
 
     def save(self) -> bool:
         """Whether the file now holds what is on the screen."""
-        changed = self.text != self._draft.text
+        if self._pause:
+            self._pause.stop()
         try:
             if kept := self._draft.save(self.text):
-                self._tell(f"The file had also changed on disk. That version is in {kept}")
+                self._work.workspace.warn(
+                    f"The file had also changed on disk. That version is in {kept}"
+                )
         except WorkbenchError as error:
             self.border_subtitle = "NOT SAVED"
-            self._tell(str(error))
+            self._work.workspace.warn(str(error))
             return False
         self.border_subtitle = ""
-        if changed:
-            self.post_message(self.Saved())
+        self.post_message(self.Saved())
         return True
 
     def follow_disk(self) -> None:
         """Take up another editor's save, unless there is typing here that the next save keeps."""
-        if self.text != self._draft.text or not self._draft.is_outdated():
+        if self.unsaved or not self._draft.is_outdated():
             return
         if kept := self._draft.set_aside():
-            self._tell(f"The file changed on disk. What you typed here is in {kept}")
+            self._work.workspace.warn(f"The file changed on disk. What you typed here is in {kept}")
         self._draft, place = Draft(self._work), self.cursor_location
         self.load_text(self._draft.text)
         self._draft.text = self.text
@@ -123,7 +150,8 @@ class Editor(TextArea):
         self.scroll_to(y=top, animate=False)
 
     def _match_theme(self) -> None:
-        self.theme = "css" if self.app.current_theme.dark else "github_light"
-
-    def _tell(self, text: str) -> None:
-        self._work.workspace.warn(text)
+        console = Brush(self).console
+        styles = {capture: console.get_style(name) for capture, name in _COLOURS.items()}
+        name = f"workbench-{self.app.theme}"
+        self.register_theme(TextAreaTheme(name, syntax_styles=styles))
+        self.theme = name

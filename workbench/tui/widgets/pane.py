@@ -25,13 +25,13 @@ class Brush:
     """Paints lines in the theme's colours on a widget's background. Make one for each frame."""
 
     def __init__(self, widget: Widget) -> None:
-        self._console = painter(tuple(widget.app.theme_variables[name] for name in VARIABLES))
+        self.console = painter(tuple(widget.app.theme_variables[name] for name in VARIABLES))
         self._base = widget.rich_style
-        self.look = (self._console, self._base)
+        self.look = (self.console, self._base)
 
     def paint(self, text: Text, width: int, style: str = "") -> Strip:
-        base = self._base + self._console.get_style(style) if style else self._base
-        return Strip(text.render(self._console)).apply_style(base).adjust_cell_length(width, base)
+        base = self._base + self.console.get_style(style) if style else self._base
+        return Strip(text.render(self.console)).apply_style(base).adjust_cell_length(width, base)
 
 
 class Pane(ScrollView, can_focus=True, inherit_bindings=False):
@@ -136,7 +136,7 @@ class TextPane(Pane):
         if columns := self.columns:
             for block in self._blocks:
                 self._starts.append(len(self._rows))
-                self._rows += block.wrap(columns)
+                self._rows += block.wrap(columns - 1)  # clear of the scroll bar
         while self._rows and not self._rows[-1].plain:
             self._rows.pop()
         self._redraw(len(self._rows))

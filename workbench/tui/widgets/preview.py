@@ -94,9 +94,8 @@ def _recorded(case: Case) -> list[Fixture]:
 def _preview(case: Case, fixtures: Sequence[Fixture]) -> list[Block]:
     imported = case.origin is Origin.IMPORTED
     failing = list(dict.fromkeys(f.label for f in fixtures if not f.passed))
-    total = len({fixture.label for fixture in fixtures})
     if failing:
-        summary = line((f"✗ {len(failing)} of {total} fail: ", "bad"), ", ".join(failing[:12]))
+        summary = line(("The starter fails: ", "warn"), " · ".join(failing[:12]))
     else:
         summary = line(
             ("Imported. Its fixtures run once you open it." if imported else "…", "muted")

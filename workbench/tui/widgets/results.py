@@ -7,8 +7,8 @@ from rich.text import Text
 from workbench.judge.report import Outcome, Verdict
 from workbench.judge.rows import Key, Row
 from workbench.judge.wording import headline, particulars
-from workbench.practice.results import COUNTEREXAMPLE, Change, Results
-from workbench.tui.lines import Block, labelled, line, mark, prose, spread
+from workbench.practice.results import Change, Results, is_users_own
+from workbench.tui.lines import Block, labelled, line, mark, prose, score, spread
 from workbench.tui.widgets.pane import RowList, TextPane
 
 
@@ -17,17 +17,13 @@ def verdict(results: Results) -> Text:
     if results.blocked:
         return line(("! no verdict", "warn"))
     if report is None:
-        return line(("checking…", "muted"))
-    passing = sum(row.fixture.passed for row in results.rows if not row.fixture.arguments)
-    total = sum(not row.fixture.arguments for row in results.rows)
-    words, style = {
-        None: ("fixtures pass, probing…", "muted"),
-        Verdict.SOLVED: ("✓ solved" + (", fixtures only" if report.fixtures_only else ""), "good"),
-        Verdict.FAILING: (f"✗ {passing} of {total} pass", "bad"),
-        Verdict.INCOMPLETE: ("✗ incomplete", "warn"),
-        Verdict.ERROR: ("! does not load", "bad"),
-    }[report.verdict]
-    return line((words, style))
+        return line(("edited…" if results.unsaved else "checking…", "muted"))
+    if report.verdict is None:
+        return line(("fixtures pass, probing…", "muted"))
+    fixtures = [row.fixture for row in results.rows if not row.fixture.arguments]
+    words, style = score(report.verdict, sum(f.passed for f in fixtures), len(fixtures))
+    only = report.fixtures_only and report.verdict is Verdict.SOLVED
+    return line((words + ", fixtures only" * only, style))
 
 
 def advice(results: Results, editing: bool) -> Text:
@@ -48,11 +44,11 @@ def advice(results: Results, editing: bool) -> Text:
         return line(
             ("The fixtures pass, but the contract also covers this counterexample.", "warn")
         )
+    if report and not editing and any(r.fixture.status is Outcome.TIMEOUT for r in results.rows):
+        return line(("A fixture ran out of time. Press t on it to see where.", "warn"))
     if editing:
         return line(("Each pause in typing saves and checks.", "muted"))
-    return line(
-        ("Repair solve: press e for your editor, or i to edit here. Saves are checked.", "muted")
-    )
+    return line(("Repair solve: e opens your editor, i edits here. Saves are checked.", "muted"))
 
 
 class FixtureList(RowList):
@@ -61,6 +57,7 @@ class FixtureList(RowList):
         self._results = results
         self._rows: list[Row] = []
         self._stale = False
+        self._awaited: Key | None = None  # the user's inputs run after the verdict, so come late
 
     @property
     def row(self) -> Row | None:
@@ -70,25 +67,35 @@ class FixtureList(RowList):
     def key(self) -> Key | None:
         return self.row.keys[0] if self.row else None
 
+    def action_move(self, by: int) -> None:
+        self._awaited = None
+        super().action_move(by)
+
     def update(self) -> None:
         results = self._results
         self._stale = results.stale and bool(results.rows)
         self.set_titles("Fixtures · stale" if self._stale else "Fixtures")
+        if self.row and is_users_own(self.row):
+            self._awaited = self.key
         cursor = self.cursor if results.rows is self._rows else results.worth_selecting(self.key)
+        if (back := results.position(self._awaited)) is not None:
+            cursor, self._awaited = back, None
         self._rows = results.rows
         self.reset(len(self._rows), cursor)
 
     def _draw_row(self, index: int, width: int) -> Text:
         row = self._rows[index]
         fixture, change = row.fixture, None if self._stale else self._results.change(row)
-        own = fixture.arguments and COUNTEREXAMPLE not in row.keys
+        own = is_users_own(row)
         left = line(mark(fixture.status), " ", (fixture.input or "") if own else fixture.label)
         right = (
             line((f"{change} ", "bad" if change is Change.BROKE else "good")) if change else Text()
         )
-        right += line(
-            ("yours" if own else "" if fixture.arguments else f"{row.variants:<5}", "muted")
-        )
+        whose = "yours" if own else "" if fixture.arguments else f"{row.variants:<5}"
+        if (
+            not change or left.cell_len + right.cell_len + len(whose) < width
+        ):  # the name comes first
+            right += line((whose, "muted"))
         text = spread(left, right, width)
         if self._stale:
             text.stylize("muted")
@@ -97,12 +104,12 @@ class FixtureList(RowList):
 
 class Detail(TextPane):
     def update(self, results: Results, row: Row | None) -> None:
-        report = results.current
+        report = results.report
         if results.blocked:
             self.set_titles("No verdict")
             self.show(prose(results.blocked))
         elif report and report.error:
-            self.set_titles("The file does not load")
+            self.set_titles("The file does not load", "" if results.current else "stale")
             parts = (
                 ("error", report.error.message),
                 ("at", report.error.traceback),
