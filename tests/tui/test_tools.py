@@ -142,3 +142,11 @@ async def test_a_tried_input_follows_saves_and_a_kept_one_keeps_the_cursor(works
         await user.press("G")
         user.save("def solve(s): return 8")
         await user.sees("your input", "actual   8")
+
+
+async def test_a_field_longer_than_the_screen_follows_the_cursor(workspace):
+    async with launched(workspace, CASE, size=(60, 24)) as user:
+        await user.press("a", *", 'abcdefghijklmnopqrstuvwxyz ABCDEFGHIJKLMNOP the end")
+        await user.sees("P the end")
+        await user.press("home")
+        await user.sees_no("P the end")

@@ -4,6 +4,8 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.reactive import reactive
 from textual.widgets import Input
 
 from workbench.tui.widgets.ordered_keys import run_own_binding
@@ -11,6 +13,8 @@ from workbench.tui.widgets.ordered_keys import run_own_binding
 
 class Field(Input):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "submit", "Go", key_display="enter")]
+
+    virtual_size = reactive(Size(0, 0))  # Textual's own lays the screen out again at each key
 
     def __init__(self, value: str = "", placeholder: str = "") -> None:
         printable = r"[^\x00-\x1f\x7f-\x9f]*"

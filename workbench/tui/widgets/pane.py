@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
+from textual.reactive import var
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
@@ -44,6 +45,9 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         Binding("end,G", "move(1000000000)", "To the bottom", show=False),
     ]
     ALLOW_SELECT = False
+
+    # Textual's own lays the whole screen out again. A pane's size never depends on its rows.
+    virtual_size = var(Size(0, 0))
 
     def __init__(self, title: str = "", *, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -98,10 +102,14 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
 
     def _redraw(self, rows: int) -> None:
         """There are now this many rows. Only those that look different are painted again."""
-        (width, height), top = self.size, self.scroll_offset.y
+        width, height = self.size
         self._lines.clear()
-        # A new virtual size lays the screen out again, which lines that fit anyway need not.
-        self.virtual_size = Size(0, rows if rows > height else 0)
+        if not height:
+            return
+        self.virtual_size = Size(0, rows)
+        self.vertical_scrollbar.window_virtual_size = rows
+        self.scroll_y = self.scroll_target_y = min(self.scroll_y, max(rows - height, 0))
+        top = self.scroll_offset.y
         before = {y: painted[1] for y, painted in self._painted.items()}
         if stale := [y for y in range(height) if before.get(y) != self._line(y + top)]:
             self.refresh(*(Region(0, y, width, 1) for y in stale))
