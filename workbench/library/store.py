@@ -85,10 +85,10 @@ class Store:
         found: list[str] = []
         for column in ("family", "evaluation_group"):
             query = f"""
-                SELECT id FROM cases WHERE id != ?1 AND {column} != ''
-                AND {column} = (SELECT {column} FROM cases WHERE id = ?1)
-                ORDER BY length(id), id LIMIT ?2"""
-            found += self._ids(query, case_id, limit)
+                SELECT id FROM cases WHERE id != ? AND {column} != ''
+                AND {column} = (SELECT {column} FROM cases WHERE id = ?)
+                ORDER BY length(id), id LIMIT ?"""
+            found += self._ids(query, case_id, case_id, limit)
         return list(dict.fromkeys(found))[:limit]
 
     def near(self, text: str) -> Iterator[str]:

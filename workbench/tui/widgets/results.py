@@ -11,6 +11,8 @@ from workbench.practice.results import Change, Results, is_users_own
 from workbench.tui.lines import Block, labelled, line, mark, prose, score, spread
 from workbench.tui.widgets.pane import RowList, TextPane
 
+_ROOM_FOR_CHANGE = 20  # any narrower, and "just broke" would push out the mark and the name
+
 
 def verdict(results: Results) -> Text:
     report = results.current
@@ -85,7 +87,8 @@ class FixtureList(RowList):
 
     def _draw_row(self, index: int, width: int) -> Text:
         row = self._rows[index]
-        fixture, change = row.fixture, None if self._stale else self._results.change(row)
+        fixture = row.fixture
+        change = None if self._stale or width < _ROOM_FOR_CHANGE else self._results.change(row)
         own = is_users_own(row)
         left = line(mark(fixture.status), " ", (fixture.input or "") if own else fixture.label)
         right = (
