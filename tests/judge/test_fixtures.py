@@ -197,3 +197,21 @@ def test_fixtures_that_are_alike_in_several_variants_share_a_row(sandbox):
     report = judged(sandbox, case, "def solve(x): return x")
     assert [row.variants for row in rows_of(report.fixtures)] == ["N=1-5", "N=1,3,5", "N=2,4"]
     assert tally(report) == (2, 3)
+
+
+def test_fixtures_that_differ_only_by_an_address_share_a_row(sandbox):
+    source = """
+        held = [object() for _ in range(9)]
+        def solve():
+            print(held[N])
+            return held[N]
+    """
+    report = judged(sandbox, fixtures_only("check('a', solve(), 0)"), source)
+    assert len({fixture.actual for fixture in report.fixtures}) == 5
+    assert [row.variants for row in rows_of(report.fixtures)] == ["N=1-5"]
+
+
+def test_an_exception_group_names_its_members(sandbox):
+    group = "ExceptionGroup('all', [ValueError('a'), ExceptionGroup('inner', [KeyError('b')])])"
+    message = judged(sandbox, THREE, on_two(f"raise {group}")).fixtures[1].error.message
+    assert message == "ExceptionGroup: all (2 sub-exceptions): ValueError: a; KeyError: 'b'"

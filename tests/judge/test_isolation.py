@@ -3,7 +3,8 @@
 import pytest
 
 from tests.judge.programs import fixtures_only, judged, statuses
-from workbench.judge.report import Verdict
+from workbench.judge.judge import Judge
+from workbench.judge.report import Solution, Verdict
 
 DOUBLE = fixtures_only("""
     cases = [(N, 2 * N), (0, 0)]
@@ -22,6 +23,9 @@ RIGHT = "def solve(x):\n    return 2 * x\n"
         RIGHT + "import sys\nsys.stdout.close()\nsys.stderr = None",
         RIGHT + "import atexit, os\natexit.register(os._exit, 3)",
         RIGHT + "import os\nos.chdir('/')",
+        RIGHT + "help(len)\nprint(copyright)",
+        RIGHT + "import faulthandler\nfaulthandler.enable()",
+        RIGHT + "import subprocess, sys\nsubprocess.run(['/bin/echo'], stdout=sys.stdout)",
         "from __future__ import annotations\nfrom dataclasses import dataclass\n"
         "@dataclass\nclass Box:\n    value: Unknown\ndef solve(x): return Box(2 * x).value",
         "import pickle\nclass Box: pass\n"
@@ -145,3 +149,21 @@ def test_a_file_that_does_not_load_has_no_fixtures(sandbox, source, words, line)
     report = judged(sandbox, DOUBLE, source)
     assert (report.verdict, report.fixtures, report.error.line) == (Verdict.ERROR, (), line)
     assert words in report.error.message
+
+
+@pytest.mark.parametrize(
+    ("statement", "advised"),
+    [
+        ("import helper", True),
+        ("from folder.part import x", True),
+        ("from . import helper", True),
+        ("def solve(x): import helper", True),
+        ("import nowhere", False),
+    ],
+)
+def test_a_module_beside_the_solution_is_explained(sandbox, tmp_path, statement, advised):
+    (tmp_path / "helper.py").touch()
+    (tmp_path / "folder").mkdir()
+    with Judge(DOUBLE, sandbox) as judge:
+        report = judge.check(Solution((RIGHT + statement).encode(), str(tmp_path / "t_1.py")))
+    assert ("is one file" in (report.error or report.fixtures[0].error).message) is advised

@@ -2,6 +2,7 @@
 
 import ctypes
 import socket
+import subprocess
 import sys
 
 import pytest
@@ -105,6 +106,27 @@ def test_files_outside_the_scratch_folder_cannot_be_changed(sandbox, tmp_path, b
     fixture = first(sandbox, f"kept = {str(kept)!r}; print(open(kept).read()); {body}")
     assert (fixture.output, fixture.status) == ("mine\n", "error")
     assert (list(tmp_path.iterdir()), kept.read_text()) == ([kept], "mine")
+
+
+@pytest.mark.skipif(LANDLOCK == 1, reason="the first Landlock forbids it everywhere")
+def test_files_can_be_moved_about_inside_the_scratch_folder(sandbox):
+    body = "os.mkdir('d'); open('a', 'w').close(); os.rename('a', 'd/a'); os.link('d/a', 'b')"
+    assert first(sandbox, f"{body}; os.mkfifo('f'); return 0").passed
+
+
+@pytest.mark.skipif(LANDLOCK < 1, reason="the kernel has no Landlock")
+def test_confinement_is_on_even_where_libc_cannot_be_looked_up(tmp_path):
+    script = (
+        "import ctypes.util; ctypes.util.find_library = lambda name: None\n"
+        "from workbench.judge.child.confine import confine\n"
+        f"print(confine({str(tmp_path)!r}, []), flush=True); open('../outside', 'w')"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=ROOT)
+    assert done.stdout.startswith("on: ") and "PermissionError" in done.stderr
+
+
+def test_a_worker_says_whether_it_is_confined(sandbox):
+    assert sandbox.confinement().startswith("on: " if LANDLOCK > 0 else "off: ")
 
 
 @pytest.mark.skipif(LANDLOCK < 4, reason="the kernel's Landlock does not cover TCP")

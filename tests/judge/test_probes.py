@@ -110,6 +110,37 @@ def test_a_kept_counterexample_is_tried_first_even_beyond_the_probes(sandbox):
         assert judge.check(wrong, ["(-17,)"]).probing.counterexample.input == "solve(-17)"
 
 
+def test_what_is_kept_never_turns_the_same_text_into_a_solve(sandbox):
+    source = solution("""
+        seen = set()
+        def solve(x):
+            seen.add(x)
+            return [] if 9 in seen and x < 0 else [abs(x)]
+    """)
+    kept = []
+    with Judge(CASE, sandbox, PATIENT) as judge:
+        for _ in range(25):
+            found = judge.probe(judge.run_fixtures(source), kept).probing.counterexample
+            kept = sorted({*kept, found.arguments})
+    assert kept == ["(-1,)"]
+
+
+def test_the_time_limit_covers_the_answers_of_the_repair(sandbox):
+    slow = "import time\ndef solve(x):\n    time.sleep(1.3 * (x == 99))\n    return [abs(x)]"
+    with Judge(case_of(replace(CODE, repair=slow)), sandbox, PATIENT) as judge:
+        assert judge.check(solution(RIGHT), ["(99,)"]).verdict is Verdict.SOLVED
+
+
+def test_probes_that_could_not_be_made_are_tried_again(sandbox, tmp_path):
+    needed = tmp_path / "needed"
+    case = case_of(replace(CODE, probes=f"open({str(needed)!r}).close()\n{CODE.probes}"))
+    with Judge(case, sandbox, PATIENT) as judge:
+        with pytest.raises(CaseError, match="FileNotFoundError"):
+            judge.check(solution(RIGHT))
+        needed.touch()
+        assert judge.check(solution(RIGHT)).verdict is Verdict.SOLVED
+
+
 def test_a_damaged_cache_is_made_again(sandbox, own_cache):
     judged(sandbox, CASE, RIGHT)
     (file,) = own_cache.rglob("probes/*")

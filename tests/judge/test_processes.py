@@ -1,8 +1,10 @@
 """No process and no scratch folder outlives its run, and a run can be cancelled."""
 
 import os
+import queue
 import select
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -14,6 +16,7 @@ import pytest
 
 from tests.commands import ROOT
 from tests.judge.programs import PATIENT, fixtures_only, judged, solution
+from workbench.errors import WorkbenchError
 from workbench.judge.judge import Judge
 from workbench.judge.report import Verdict
 from workbench.judge.sandbox import Cancelled, Sandbox
@@ -105,6 +108,38 @@ def test_a_host_that_was_killed_is_replaced(sandbox):
     os.kill(host, signal.SIGKILL)
     assert ends(host)
     assert judged(sandbox, CASE, RIGHT).verdict is Verdict.SOLVED
+
+
+def test_a_workers_socket_is_held_until_it_answers_and_a_dead_host_is_still_noticed(
+    sandbox, monkeypatch
+):
+    def send_fds(control, data, descriptors):
+        sent.put((descriptors[0], os.fstat(descriptors[0]).st_ino))
+        return real(control, data, descriptors)
+
+    host = int(judged(sandbox, CASE, "import os\nsolve = os.getppid").fixtures[0].actual)
+    sent, real = queue.SimpleQueue(), socket.send_fds
+    monkeypatch.setattr(socket, "send_fds", send_fds)
+    os.kill(host, signal.SIGSTOP)
+    sandbox.warm()
+    descriptor, inode = sent.get_nowait()
+    assert os.fstat(descriptor).st_ino == inode
+    monkeypatch.setattr(sandbox, "warm", lambda: os.kill(host, signal.SIGKILL))
+    with pytest.raises(WorkbenchError, match="it ended before its job"):
+        judged(sandbox, CASE, RIGHT)
+
+
+def test_closing_again_in_the_middle_of_closing_does_not_wait(sandbox, monkeypatch):
+    def wait(process):
+        waits.append(process)
+        sandbox.close()  # as a signal handler would
+        return real(process)
+
+    sandbox.warm()
+    waits, real = [], subprocess.Popen.wait
+    monkeypatch.setattr(subprocess.Popen, "wait", wait)
+    sandbox.close()
+    assert len(waits) == 1
 
 
 def test_a_scratch_folder_goes_even_if_the_solution_locked_it(temp):

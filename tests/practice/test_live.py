@@ -5,10 +5,12 @@ import pytest
 
 from tests.commands import run
 from workbench.errors import WorkbenchError
+from workbench.judge.judge import Judge
 from workbench.judge.report import Verdict
 from workbench.practice.live import Blocked, Checked, LiveCheck, Saved
 from workbench.practice.progress import Progress, Status
 from workbench.practice.runner import Runner
+from workbench.practice.watching import Watcher
 from workbench.practice.work import Work
 
 
@@ -29,6 +31,7 @@ def go_live(workspace):
             assert not isinstance(found[0], BaseException)
         return found
 
+    start.loops = loops
     yield start, until
     for loop in loops:
         loop.stop()
@@ -89,3 +92,20 @@ def test_wrong_then_right_under_polling_ends_solved(go_live, monkeypatch):
     until(lambda update: isinstance(update, Saved))
     work.path.write_text(work.case.code.repair)
     assert until(verdict(Verdict.SOLVED))[1] is Status.SOLVED
+
+
+def test_a_verdict_on_a_text_that_has_gone_is_never_shown(go_live, monkeypatch):
+    def save_meanwhile(judge, solution, **options):
+        report = real(judge, solution, **options)
+        if b"return 1" in solution.source:
+            work.path.write_text("def solve(spans): return 2")
+        return report
+
+    real = Judge.run_fixtures
+    monkeypatch.setattr(Judge, "run_fixtures", save_meanwhile)
+    monkeypatch.setattr(Watcher, "_watch", lambda _: None)  # a watcher that is late to notice
+    start, until = go_live
+    work = start("FA-99661")
+    work.path.write_text("def solve(spans): return 1")
+    start.loops[-1].look()
+    assert until(lambda u: isinstance(u, Checked))[0].report.fixtures[0].actual == "2"

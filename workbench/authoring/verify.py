@@ -117,7 +117,7 @@ def _twice(judge: Judge, proof: Proof, name: str, source: str) -> Report:
 
 
 def _results(report: Report) -> list[tuple[object, ...]]:
-    return [(f.label, f.status, f.input, f.expected, f.actual) for f in report.fixtures]
+    return [fixture.look for fixture in report.fixtures]
 
 
 def _mutate(judge: Judge, proof: Proof) -> None:

@@ -44,7 +44,7 @@ class Attempt:
 
 
 def _results(fixtures: Iterable[Fixture]) -> list[tuple[object, ...]]:
-    return [(f.label, f.status, f.actual, f.error and f.error.message) for f in fixtures]
+    return [fixture.look for fixture in fixtures]
 
 
 def _same_program(solution: bytes, starter: str) -> bool:

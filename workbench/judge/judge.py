@@ -77,13 +77,12 @@ class Judge:
         if report.verdict is not None:
             return report
         with self._blaming_the_case():
-            first = self.answers(sorted(kept, key=probes.size))
-            if first and not self.prepare().done():
+            # In a worker of their own, so that what was kept never changes what the probes find.
+            if first := self.answers(sorted(kept, key=probes.size)):
                 probing = self.replay(report.solution, first)
                 if probing.counterexample:
                     return replace(report, probing=probing)
-            rest = [probe for probe in self.probes() if probe.arguments not in kept]
-            return replace(report, probing=self.replay(report.solution, first + rest))
+            return replace(report, probing=self.replay(report.solution, self.probes()))
 
     def shrink(self, report: Report, kept: Sequence[str] = ()) -> Report:
         """The same report, with the smallest counterexample that can be found in time."""
@@ -117,7 +116,7 @@ class Judge:
     def answers(self, arguments: Sequence[str]) -> list[Probe]:
         """The repair's answers, from a process that loads no solution."""
         if missing := [text for text in arguments if text not in self._answers]:
-            answers = probes.answer(self.sandbox, self.case.code, missing)
+            answers = probes.answer(self.sandbox, self.case.code, missing, self.timeout)
             self._answers.update(zip(missing, answers, strict=True))
         return [self._answers[text] for text in arguments]
 
@@ -125,6 +124,8 @@ class Judge:
         future = self.prepare()
         while not wait([future], timeout=0.005).done:
             self.sandbox.raise_if_interrupted()
+        if future.exception():
+            self._probes = None  # the cause may pass, so the next save tries again
         return future.result()
 
     def prepare(self) -> Future[list[Probe]]:
@@ -142,7 +143,7 @@ class Judge:
     def _make(self, sandbox: Sandbox, future: Future[list[Probe]]) -> None:
         try:
             with sandbox:
-                made = probes.generate(sandbox, self.case.code)
+                made = probes.generate(sandbox, self.case.code, self.timeout)
         except Exception as error:
             future.set_exception(error)
         else:

@@ -65,9 +65,9 @@ def search_sandbox() -> Sandbox:
     return Sandbox(writable=_hypothesis_home())
 
 
-def generate(sandbox: Sandbox, code: Code) -> list[Probe]:
+def generate(sandbox: Sandbox, code: Code, timeout: float) -> list[Probe]:
     """Takes seconds. The result is cached if the cache can be written."""
-    probes = _answers(sandbox, _job("generate", code, timeout=10 * limits.TIMEOUT))
+    probes = _answers(sandbox, _job("generate", code, timeout=max(timeout, 10 * limits.TIMEOUT)))
     if not probes:
         raise CaseError("probes.py: `inputs` gives no input")
     probes.sort(key=lambda probe: size(probe.arguments))
@@ -77,9 +77,9 @@ def generate(sandbox: Sandbox, code: Code) -> list[Probe]:
     return probes
 
 
-def answer(sandbox: Sandbox, code: Code, arguments: Iterable[str]) -> list[Probe]:
+def answer(sandbox: Sandbox, code: Code, arguments: Iterable[str], timeout: float) -> list[Probe]:
     """The repair's answers for some tuple literals."""
-    job = _job("answer", code, timeout=limits.TIMEOUT, arguments=list(arguments))
+    job = _job("answer", code, timeout=max(timeout, limits.TIMEOUT), arguments=list(arguments))
     return _answers(sandbox, job)
 
 
@@ -134,7 +134,7 @@ def smaller_arguments(
 
 def _answers(sandbox: Sandbox, job: dict[str, Any]) -> list[Probe]:
     probes = []
-    with closing(sandbox.run(job, _PATIENCE)) as events:
+    with closing(sandbox.run(job, _PATIENCE + job["timeout"])) as events:
         for event in events:
             match event["event"]:
                 case "answer":

@@ -1,8 +1,15 @@
 """What the judge finds."""
 
+import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Self
+
+_ADDRESS = re.compile(r" at 0x[0-9a-f]+\b")
+
+
+def without_addresses(text: str) -> str:
+    return _ADDRESS.sub("", text)
 
 
 class Verdict(StrEnum):
@@ -72,6 +79,12 @@ class Fixture:
     def fails(self) -> bool:
         """A skipped fixture neither passes nor fails."""
         return self.status not in (Outcome.PASSED, Outcome.SKIPPED)
+
+    @property
+    def look(self) -> tuple[str, ...]:
+        """What it gave, without the memory addresses that differ from one run to the next."""
+        parts = (self.input, self.expected, self.actual, self.error and self.error.message)
+        return (self.label, self.status, *(without_addresses(part or "") for part in parts))
 
     @classmethod
     def from_event(cls, row: dict[str, Any], variant: int, index: int) -> Self:

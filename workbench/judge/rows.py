@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from workbench.judge.report import Fixture, Report
+from workbench.judge.report import Fixture, Report, without_addresses
 
 Key = tuple[int, str, int]
 """Names a fixture from one run to the next: its variant, its label, and which use of the label."""
@@ -32,7 +32,7 @@ def rows_of(fixtures: Iterable[Fixture]) -> list[Row]:
     for f in fixtures:
         use = uses[f.variant, f.label]
         uses[f.variant, f.label] += 1
-        look = (f.label, use, f.status, f.input, f.expected, f.actual, f.error, f.output)
+        look = (f.look, use, f.error and f.error.traceback, without_addresses(f.output))
         alike.setdefault(look, (f, []))[1].append((f.variant, f.label, use))
     return [Row(fixture, tuple(keys)) for fixture, keys in alike.values()]
 

@@ -2,6 +2,7 @@
 
 import json
 import marshal
+import math
 import os
 import signal
 import socket
@@ -9,16 +10,18 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Generator, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from workbench.errors import WorkbenchError
 
+T = TypeVar("T")
 Event = dict[str, Any]
 
 _STARTUP_SECONDS = 60.0
+_TICK = 0.05
 _LINE_BYTES = 16 * 2**20
 _BOOT = """\
 import sys
@@ -70,7 +73,7 @@ class Sandbox:
         self._arguments = ["yes" if preload else "", *([str(writable)] if writable else [])]
         self._lock = threading.RLock()
         self._host: tuple[subprocess.Popen[bytes], socket.socket] | None = None
-        self._spare: socket.socket | None = None
+        self._spare: tuple[socket.socket, socket.socket] | None = None
         self._active: socket.socket | None = None
         self._interrupted = self._closed = False
 
@@ -88,9 +91,11 @@ class Sandbox:
             if self._spare or self._active or self._closed:
                 return
             control = self._host[1] if self._host else self._start_host()
-            self._spare, theirs = socket.socketpair()
-            with theirs, suppress(OSError):  # a host that just died shows as a lost worker
-                socket.send_fds(control, [b"n"], [theirs.fileno()])
+            # Both ends stay open until the worker answers: macOS empties a socket that only a
+            # message in flight holds.
+            self._spare = socket.socketpair()
+            with suppress(OSError):  # a host that just died shows as a lost worker
+                socket.send_fds(control, [b"n"], [self._spare[1].fileno()])
 
     def run(self, job: dict[str, Any], patience: float) -> Generator[Event, None, None]:
         """The job's events. The last is `done`, `exit`, or `hung` after `patience` of silence.
@@ -100,26 +105,25 @@ class Sandbox:
         with self._lock:
             self.raise_if_interrupted()
             self.warm()
-            channel, self._spare = self._spare, None
-            assert channel is not None, "one job at a time"
+            assert self._spare and self._host, "one job at a time"
+            (channel, theirs), host, self._spare = self._spare, self._host[0], None
             self._active = channel
         try:
-            data = marshal.dumps(job)
-            channel.settimeout(_STARTUP_SECONDS)
-            with suppress(OSError):  # reading tells why
-                channel.sendall(len(data).to_bytes(8) + data)
-            events = _events(channel)
-            first = next(events)
+            line = _Line(channel, host)
+            with theirs:
+                data = marshal.dumps(job)
+                line.send(len(data).to_bytes(8) + data)
+                events = _events(line)
+                first = next(events)
             self.raise_if_interrupted()
             if first["event"] != "ready":
                 cause = first.get("message", "it ended before its job")
                 raise WorkbenchError(f"Cannot start a child process: {cause}")
-            channel.settimeout(patience)
-            busy = False
+            line.patience = patience
             for event in events:
                 self.raise_if_interrupted()
-                if busy != (busy := event["event"] == "busy"):  # with work that is not timed
-                    channel.settimeout(_STARTUP_SECONDS if busy else patience)
+                # A worker that is busy has work that is not timed.
+                line.patience = _STARTUP_SECONDS if event["event"] == "busy" else patience
                 yield event
         finally:
             with self._lock:
@@ -128,6 +132,11 @@ class Sandbox:
                 if self._host:
                     with suppress(OSError):
                         self._host[1].send(b"k")
+
+    def confinement(self) -> str:
+        """In words, what a worker finds that it can be kept from doing."""
+        with closing(self.run({"kind": "confinement", "timeout": None}, _STARTUP_SECONDS)) as said:
+            return str(next(said)["words"])
 
     def interrupt(self) -> None:
         """End the job in flight with Cancelled, and every later one until `resume`."""
@@ -168,21 +177,49 @@ class Sandbox:
         return ours
 
     def _stop_host(self) -> None:
-        if self._spare:
-            self._spare.close()
-        if self._host:
-            process, control = self._host
+        """Forget it first, so that a second call, even from a signal handler, has nothing to do."""
+        spare, host, self._spare, self._host = self._spare, self._host, None, None
+        for end in spare or ():
+            end.close()
+        if host:
+            process, control = host
             control.close()
             process.send_signal(signal.SIGCONT)
             process.wait()
-        self._host = self._spare = None
 
 
-def _events(channel: socket.socket) -> Iterator[Event]:
+class _Line:
+    """A worker's socket. Silence is counted in short waits, so that a pause costs only one."""
+
+    def __init__(self, channel: socket.socket, host: "subprocess.Popen[bytes]") -> None:
+        self.patience = _STARTUP_SECONDS
+        self._channel, self._host = channel, host
+        channel.settimeout(_TICK)
+
+    def send(self, data: bytes) -> None:
+        rest = memoryview(data)
+        with suppress(OSError):  # reading tells why
+            while rest:
+                rest = rest[self._patiently(self._channel.send, rest) :]
+
+    def receive(self) -> bytes:
+        return self._patiently(self._channel.recv, 2**18)
+
+    def _patiently(self, step: Callable[[Any], T], argument: Any) -> T:
+        for _ in range(math.ceil(self.patience / _TICK)):
+            try:
+                return step(argument)
+            except TimeoutError:
+                if self._host.poll() is not None:
+                    raise ConnectionResetError from None
+        raise TimeoutError
+
+
+def _events(line: _Line) -> Iterator[Event]:
     pending = bytearray()
     while len(pending) < _LINE_BYTES:
         try:
-            chunk = channel.recv(2**18)
+            chunk = line.receive()
         except TimeoutError:
             yield {"event": "hung"}
             return
@@ -193,9 +230,9 @@ def _events(channel: socket.socket) -> Iterator[Event]:
         pending += chunk
         if b"\n" in chunk:
             *lines, pending = pending.split(b"\n")
-            for line in lines:
+            for text in lines:
                 try:
-                    event = json.loads(line)
+                    event = json.loads(text)
                     kind = event["event"]
                 except (ValueError, TypeError, KeyError, RecursionError):
                     continue  # a line cut short by a crash, or a stray write

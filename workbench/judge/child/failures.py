@@ -1,7 +1,10 @@
 """Puts an exception into plain words, with a traceback of the user's own lines."""
 
 import linecache
+import os
 import traceback
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from workbench.judge import limits
@@ -29,7 +32,7 @@ def describe(error: BaseException, filename: str, limit: float | None) -> dict[s
             "traceback": f"line {error.lineno}\n  {quoted}" if quoted else "",
         }
     return {
-        "message": cut(_message(error, limit), _MESSAGE_CHARS),
+        "message": cut(_message(error, limit), _MESSAGE_CHARS) + _one_file(error, filename),
         "line": places[-1][0] if places else None,
         "traceback": _format(places, filename),
     }
@@ -49,7 +52,31 @@ def _message(error: BaseException, limit: float | None) -> str:
         text = str(error)
     except BaseException:
         text = "(its message cannot be shown)"
+    if isinstance(error, BaseExceptionGroup):
+        members = (_message(member, limit) for member in islice(_members(error), _FRAMES))
+        text += f": {'; '.join(members)}"
     return f"{name}: {text}" if text else name
+
+
+def _members(group: BaseExceptionGroup[BaseException]) -> Iterator[BaseException]:
+    pending: list[BaseException] = [group]
+    while pending:
+        if isinstance(member := pending.pop(), BaseExceptionGroup):
+            pending += reversed(member.exceptions)
+        else:
+            yield member
+
+
+def _one_file(error: BaseException, filename: str) -> str:
+    """Advice for an import of a module that lies beside the solution."""
+    if not isinstance(error, ImportError):
+        return ""
+    beside = os.path.join(os.path.dirname(filename), (error.name or "?").partition(".")[0])
+    found = type(error) is ModuleNotFoundError and any(
+        map(os.path.exists, (beside, f"{beside}.py"))
+    )
+    advice = ". This kind of case is one file: move that code into your solution"
+    return advice if found or "relative import" in str(error.msg) else ""
 
 
 def _format(places: list[tuple[int, str]], filename: str) -> str:

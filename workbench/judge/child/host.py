@@ -37,8 +37,7 @@ class _Worker:
                 for descriptor in inherited:
                     os.close(descriptor)
                 os.setpgid(0, 0)
-                confine.confine(self.scratch.name, writable)
-                worker.serve(channel)
+                worker.serve(channel, confine.confine(self.scratch.name, writable))
             finally:
                 os._exit(1)
         with suppress(OSError):  # both sides set the group, so neither has to wait for the other

@@ -31,14 +31,15 @@ class Runtime:
     def __init__(self, channel: int, job: dict[str, Any]) -> None:
         self.job = job
         self.filename: str = job.get("filename", "")
-        self.clock = Clock(job["timeout"])
+        self.clock = Clock(job["timeout"], lambda: self.emit("alive"))
         self.output = Output()
         self._channel = channel
         self._pid = os.getpid()
         self._spoke = monotonic()
         self._compiled: dict[tuple[str, bytes], CodeType] = {}
         self.clock.install()
-        site.setquit()  # `exit` and `quit`, as in a plain interpreter
+        for give in (site.setquit, site.sethelper, site.setcopyright):
+            give()  # `exit`, `help` and the like, as in a plain interpreter
         sys.argv = [self.filename]
 
     def emit(self, event: str, **fields: object) -> None:

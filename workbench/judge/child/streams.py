@@ -34,6 +34,10 @@ class Output(io.RawIOBase):
     def writable(self) -> bool:
         return True
 
+    def fileno(self) -> int:
+        """For `faulthandler` and the like. What is written there is not kept."""
+        return 2
+
     def close(self) -> None:
         """Stay open: the next fixture prints here too."""
 

@@ -10,7 +10,7 @@ from workbench.judge.child.observers import LineRecorder, Observer, Tracer
 from workbench.judge.child.runtime import Runtime
 
 
-def serve(channel: int) -> None:
+def serve(channel: int, confinement: str) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     with open(channel, "rb", closefd=False) as stream:
         job = marshal.loads(stream.read(int.from_bytes(stream.read(8))))
@@ -28,6 +28,8 @@ def serve(channel: int) -> None:
             probing.replay(runtime, observer)
         case "answer":
             probing.answer(runtime)
+        case "confinement":
+            runtime.emit("confinement", words=confinement)
         case kind:
             from workbench.judge.child import search  # Hypothesis takes 0.2 s to import
 
