@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from tests.leftovers import no_process_is_left  # noqa: F401 (a fixture)
 from workbench.judge.sandbox import Sandbox
 from workbench.practice.workspace import Workspace
 
