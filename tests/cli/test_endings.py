@@ -156,3 +156,23 @@ def test_a_folder_that_cannot_be_read_hides_no_other_case(home):
         result = run("list", "--category", "paging", **options)
     assert (result.returncode, "MY-2" in result.stdout) == (0, True)
     assert "MY-1-pages/case.toml: cannot be read: Permission denied" in result.stderr
+
+
+def altered(change):
+    code = f"from workbench.cli import endings, main\n{change}\nmain.main()"
+    command = [sys.executable, "-c", code, "list"]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_a_crash_is_not_taken_for_a_verdict():
+    result = altered("main.browse.list_.callback = lambda **_: 1 / 0")
+    assert (result.returncode, "ZeroDivisionError" in result.stderr) == (2, True)
+
+
+def test_a_second_ctrl_c_is_not_taken_for_a_verdict():
+    change = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+main.browse.list_.callback = endings.warn = lambda *_, **__: signal.raise_signal(signal.SIGINT)
+"""
+    assert altered(change).returncode == 130

@@ -25,7 +25,7 @@ def prepare_streams() -> None:
 
 @contextmanager
 def exit_codes(ctx: click.Context) -> Iterator[None]:
-    """Left to click, Ctrl-C and a closed pipe would both exit with 1, which means not solved."""
+    """Left to click, Ctrl-C, a closed pipe and a crash would exit with 1: not solved."""
     code, message = 2, None
     try:
         yield
@@ -35,11 +35,16 @@ def exit_codes(ctx: click.Context) -> Iterator[None]:
     except WorkbenchError as error:
         message = str(error)
     except (KeyboardInterrupt, click.Abort):
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second one would reach click
         code, message = 128 + signal.SIGINT, "Interrupted."
     except BrokenPipeError:
         code = 128 + signal.SIGPIPE
     except OSError as error:
         message = f"{error.filename or 'Cannot go on'}: {error.strerror or error}."
+    except (click.exceptions.Exit, click.ClickException):
+        raise
+    except Exception as error:  # a fault of our own
+        sys.excepthook(type(error), error, error.__traceback__)
     with suppress(OSError):
         if message:
             warn(message)
