@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import select
 import time
 
@@ -9,7 +10,7 @@ import pexpect
 import psutil
 import pyte
 
-ENTER_SCREEN, LEAVE_SCREEN = b"\x1b[?1049h", b"\x1b[?1049l"
+ENTER_SCREEN = b"\x1b[?1049h"
 ESCAPE = "\x1b"
 
 
@@ -77,6 +78,8 @@ class Terminal:
 
     @property
     def restored(self):
-        """Back on the normal screen, with the cursor shown."""
-        shown = self.output.rfind(b"\x1b[?25h") > self.output.rfind(b"\x1b[?25l")
-        return shown and self.output.rfind(LEAVE_SCREEN) > self.output.rfind(ENTER_SCREEN)
+        """Back on the normal screen, with the cursor shown and every mode as it was."""
+        last = dict(re.findall(rb"\x1b\[\?(\d+)([hl])", self.output))
+        keyboard = self.output.rfind(b"\x1b[<u") > self.output.rfind(b"\x1b[>")
+        on = {mode for mode, state in last.items() if state == b"h"}
+        return keyboard and on == {b"7", b"25"}  # line wrap and the cursor

@@ -1,8 +1,6 @@
 """Wires the screens together."""
 
 import asyncio
-import os
-import signal
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -20,6 +18,8 @@ from workbench.practice.standing import suggest
 from workbench.practice.work import Work
 from workbench.practice.workspace import Workspace
 from workbench.text import visible
+from workbench.tui import signals
+from workbench.tui.driver import TerminalDriver
 from workbench.tui.lines import prose
 from workbench.tui.palette import DARK, LIGHT
 from workbench.tui.screens.browser import Browser
@@ -57,7 +57,7 @@ class WorkbenchApp(App[None]):
         self._early: list[str] = []
         workspace.warn = self._early.append
         self._entries = workspace.progress.entries()
-        super().__init__()
+        super().__init__(driver_class=TerminalDriver)
         self.workspace, self.timeout, self._first_case = workspace, timeout, case_id
         self.animation_level = "none"
         self.register_theme(DARK)
@@ -73,6 +73,23 @@ class WorkbenchApp(App[None]):
         self._navigating = asyncio.Lock()
         self._warned_at: dict[str, float] = {}
 
+    def run(self, **options: Any) -> None:
+        super().run(**options)
+        signals.ignore_endings()
+
+    async def run_async(self, **options: Any) -> None:
+        signals.end_with(self.exit)
+        await super().run_async(**options)
+
+    def exit(self, result: None = None, return_code: int = 0, message: Any = None) -> None:
+        """Only the first ending counts, so that a later one cannot hide a crash."""
+        if self.return_code is None:
+            super().exit(result, return_code, message)
+
+    def panic(self, *renderables: Any) -> None:
+        self._return_code = 1  # Textual sets none when its input thread fails
+        super().panic(*renderables)
+
     def get_default_screen(self) -> Screen[Any]:
         self.runner, self.browser = Runner(), Browser()
         return self.browser
@@ -82,11 +99,6 @@ class WorkbenchApp(App[None]):
         for warning in self._early:
             self.warn(warning)
         self.theme_changed_signal.subscribe(self, lambda _: self._remember_theme())
-        loop = asyncio.get_running_loop()
-        loop.add_signal_handler(signal.SIGTERM, self.exit)
-        loop.add_signal_handler(signal.SIGINT, self.exit)
-        if not self.is_headless:
-            signal.signal(signal.SIGHUP, lambda *_: self._hang_up())
         if self._first_case:
             self.open_case(self._first_case)
 
@@ -201,13 +213,6 @@ class WorkbenchApp(App[None]):
 
     def _after_editing(self, then: Callable[[], object]) -> None:
         self._bench.leave_editor(then) if self._bench else then()
-
-    def _hang_up(self) -> None:
-        """The loop and Textual's own exit can both wait for ever on a terminal that has gone."""
-        if self._bench and self._bench.editor:
-            self._bench.editor.save()
-        self.runner.close()
-        os._exit(0)
 
     async def _close_screens(self) -> None:
         self.current_case = None

@@ -23,6 +23,7 @@ from workbench.tui.screens.live_bench import LiveBench
 from workbench.tui.screens.notices import Confirm, Notice
 from workbench.tui.screens.trace import TraceScreen
 from workbench.tui.screens.trial import Trial
+from workbench.tui.signals import keyboard_lent
 
 _SECOND_TERMINAL = (
     "The checks ran when you came back. To watch them as you save, edit the file in a second "
@@ -209,7 +210,7 @@ class Bench(LiveBench):
     def _lend_terminal(self, use: Callable[[], None]) -> None:
         # An exception that left `suspend`, or a paint inside it, would hang the app.
         problem = None
-        with self.app.batch_update(), self.app.suspend():
+        with keyboard_lent(), self.app.batch_update(), self.app.suspend():
             try:
                 use()
             except (WorkbenchError, OSError) as error:
