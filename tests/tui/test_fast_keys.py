@@ -7,9 +7,20 @@ import pytest
 from tests.commands import PROGRAM
 from tests.terminal import Terminal
 from tests.tui.driving import CASE
+from tests.tui.test_ending import altered
 
 ESCAPE = "\x1b[27u"  # as terminals with the kitty protocol send it, so that none is read as alt
 KEYS = [*"abcfghijklmnrtvwxyz?/", "\t", "\x7f", "\x1b[A", "\x1b[B", *[ESCAPE] * 6, *"\r" * 3]
+KEYS += ["\x10"] * 4 + ["\x1b[5~", "\x1b[6~", "\x13", "\x14"]  # the palette; page keys; ctrl+s, t
+# The palette reaches every command. It may not quit, leave pdb waiting, or import all of /.
+HARMLESS = """
+from workbench.judge import inspection
+from workbench.tui import commands
+from workbench.tui.screens import importing
+commands._NOT_COMMANDS += ('app.quit',)
+inspection.debug = lambda *_: None
+importing._paths = lambda _: []
+"""
 
 
 def test_typing_in_the_editor_keeps_its_order(path):
@@ -28,11 +39,14 @@ def test_a_search_typed_in_one_go_opens_its_case():
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_bursts_of_random_keys_do_not_end_the_program(seed):
+def test_bursts_of_random_keys_do_not_end_the_program(seed, tmp_path):
     rng = random.Random(seed)
-    with Terminal([*PROGRAM, "open", CASE]) as terminal:
+    with altered(HARMLESS, env={"EDITOR": "true"}, cwd=tmp_path) as terminal:
         terminal.wait_for("1 of 14 pass")
-        for burst in [ESCAPE + "x", *("".join(rng.choices(KEYS, k=6)) for _ in range(40))]:
+        for burst in [
+            ESCAPE + "x",
+            *("".join(rng.choices(KEYS, k=rng.randint(1, 8))) for _ in range(80)),
+        ]:
             terminal.send(burst)
             assert terminal.read(rng.choice([0, 0.002, 0.03])), terminal.text
 
@@ -42,4 +56,12 @@ def test_bursts_of_random_keys_do_not_end_the_program(seed):
 
         terminal.wait_until(back_on_the_browser)
         terminal.send("\x11")
-        assert terminal.wait_for_exit() == 0
+        assert terminal.wait_for_exit() == 0, terminal.text
+
+
+@pytest.mark.parametrize("keys", ["\x10\r", "\x10theme\r\r", "\x10hint\r", "xy", "a\r\x14", "nn"])
+def test_quitting_in_the_same_burst_is_no_crash(keys):
+    with altered(HARMLESS, env={"EDITOR": "true"}) as terminal:
+        terminal.wait_for("1 of 14 pass")
+        terminal.send(keys + "\x11")
+        assert terminal.wait_for_exit() == 0, terminal.text

@@ -24,6 +24,7 @@ SCREENS = {
     "Debrief": ["b"],
     "FailureMap": ["m"],
     "Import": ["escape", "I"],
+    "Palette": ["ctrl+p"],
 }
 
 
@@ -49,7 +50,7 @@ async def test_random_keys_break_nothing(workspace, case, screen, tmp_path, monk
         await user.until(lambda: screen in (type(app.screen).__name__, type(app.focused).__name__))
         for _ in range(70):
             roll, key = rng.random(), rng.choice(KEYS)
-            palette = type(app.screen).__name__ == "CommandPalette"
+            palette = type(app.screen).__name__ == "Palette"
             importing = type(app.screen).__name__ == "Import"
             if roll < 0.05:
                 await user.pilot.resize_terminal(*rng.choice(SIZES))

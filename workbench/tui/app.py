@@ -2,12 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from textual import work
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
@@ -26,15 +26,10 @@ from workbench.tui.screens.browser import Browser
 from workbench.tui.screens.notices import Help, Notice
 
 if TYPE_CHECKING:
+    from workbench.tui.commands import Palette
     from workbench.tui.screens.bench import Bench
 
 _WARNING_SECONDS = 15
-
-
-def _case_commands() -> Any:
-    from workbench.tui.commands import CaseCommands
-
-    return CaseCommands
 
 
 class WorkbenchApp(App[None]):
@@ -42,11 +37,9 @@ class WorkbenchApp(App[None]):
 
     CSS_PATH = "workbench.tcss"
     TITLE = "fm-workbench"
-    COMMANDS = App.COMMANDS | {_case_commands}
+    ENABLE_COMMAND_PALETTE = False  # ours takes its place
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "ctrl+p", "command_palette", "Commands, cases and themes", show=False, priority=True
-        ),
+        Binding("ctrl+p", "commands", "Commands, cases and themes", show=False, priority=True),
         Binding("ctrl+z", "suspend_process", "Suspend", show=False),
         Binding("ctrl+c", "quit", "Quit", show=False, system=True),
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True, system=True),
@@ -131,11 +124,20 @@ class WorkbenchApp(App[None]):
             self.warn(str(error))
             return True
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        from workbench.tui.commands import screen_commands
+    async def action_commands(self) -> None:
+        from workbench.tui.commands import Palette, commands
 
-        yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
-        yield from screen_commands(screen)
+        if not isinstance(self.screen, Palette):
+            await self._show_palette(commands(self, self.screen))
+
+    async def action_themes(self) -> None:
+        from workbench.tui.commands import themes
+
+        await self._show_palette(themes(self))
+
+    async def _show_palette(self, palette: "Palette") -> None:
+        await self.push_screen(palette)
+        palette.set_focus(palette.field)  # now, so that the very next key is typed into it
 
     def open_case(self, case_id: str) -> None:
         self._after_editing(lambda: self._open(case_id))

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from textual import events
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen, Screen
 
@@ -48,6 +49,10 @@ class Page(Screen[T], inherit_bindings=False):
 
     def on_resize(self, event: events.Resize) -> None:
         self._fit(*event.size)
+
+    def dismiss(self, result: T | None = None) -> AwaitComplete:
+        """Textual's closes whichever screen is on top, even if this one has already gone."""
+        return super().dismiss(result) if self.is_active else AwaitComplete.nothing()
 
     def action_zoom(self) -> None:
         if self.maximized:
