@@ -17,6 +17,8 @@ from workbench.text import one_line, visible
 
 Part = str | tuple[str, str]
 
+TAB = "→"
+
 _OUTCOME_STYLES = {Outcome.PASSED: "good", Outcome.SKIPPED: "muted"}
 
 _MEASURE = Console(file=io.StringIO())
@@ -129,10 +131,15 @@ def failures(fixtures: Iterable[Fixture]) -> list[Block]:
     return blocks
 
 
+def _show_tabs(code: str) -> str:
+    """Among spaces, a tab is an error that nothing else on the screen would show."""
+    return code.replace("\t", f"{TAB:<4}")
+
+
 @lru_cache(maxsize=4)
 def python(source: str) -> list[Text]:
     """A Text for each line of the source, in colours."""
-    source = visible(source).expandtabs(4).removesuffix("\n")
+    source = _show_tabs(visible(source)).removesuffix("\n")
     if len(source) > _COLOURED_CHARS:
         return [Text(row) for row in source.split("\n")]
     from pygments import token  # 60 ms that the browser's first paint does not need
@@ -166,7 +173,7 @@ def diff(old: str, new: str, context: int = 3) -> list[Block]:
     rows = difflib.unified_diff(before[:_DIFF_LINES], after[:_DIFF_LINES], n=context, lineterm="")
     for row in list(rows)[3:]:
         style = {"+": "good", "-": "bad", "@": "muted"}.get(row[0], "")
-        sign, text = (" ", "⋯") if row[0] == "@" else (row[0], row[1:].expandtabs(4))
+        sign, text = (" ", "⋯") if row[0] == "@" else (row[0], _show_tabs(row[1:]))
         blocks.append(Block(line((text, style)), line((f"{sign} ", style))))
     if cut:
         blocks += prose(f"Only the first {_DIFF_LINES:,} lines were compared.", "muted")

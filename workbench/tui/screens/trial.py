@@ -25,6 +25,16 @@ _NAMES = {"expected": "repair", "actual": "yours"}
 _NOTE = "Your inputs never affect the verdict, since they may lie outside the contract."
 
 
+class _Arguments(Field):
+    def flatten(self, text: str) -> str:
+        """Whole literals are written afresh, so that comments go and strings keep their lines."""
+        try:
+            arguments = parse_arguments(text)[1:-1].removesuffix(",")
+        except WorkbenchError:
+            return super().flatten(text)
+        return arguments + "," * text.rstrip().endswith(",")
+
+
 class Trial(Prompt):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "keep", "Keep", tooltip="Keep this input, to run it on every save"),
@@ -34,7 +44,7 @@ class Trial(Prompt):
     def __init__(self, bench: LiveBench, start: Fixture) -> None:
         call = (start.input or "solve()").partition("\n")[0]
         arguments = one_line(call.removeprefix("solve(").removesuffix(")"))
-        super().__init__(Field(arguments), TextPane("Try an input"))
+        super().__init__(_Arguments(arguments), TextPane("Try an input"))
         self._bench = bench
         self._tried: Solution | None = None
 

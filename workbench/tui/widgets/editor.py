@@ -1,11 +1,15 @@
 """Edits the solution in place, and saves at each pause in typing."""
 
+import re
 from typing import ClassVar
 
+from rich.style import Style
+from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
+from textual.strip import Strip
 from textual.timer import Timer
 from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult, TextAreaTheme
@@ -15,6 +19,7 @@ from workbench.practice.draft import Draft
 from workbench.practice.solution_file import without_header
 from workbench.practice.work import Work
 from workbench.text import visible
+from workbench.tui.lines import TAB
 from workbench.tui.widgets.ordered_keys import run_own_binding
 from workbench.tui.widgets.pane import Brush
 
@@ -31,6 +36,7 @@ _COLOURS = {
     **dict.fromkeys(("function.builtin", "type.builtin", "constant.builtin"), "accent"),
     "comment": "muted",
 }
+_LAYOUT_KEYS = {"enter": "\n", "ctrl+j": "\n", "tab": "\t", "space": " "}
 _ENDS_A_BLOCK = ("return", "raise", "break", "continue", "pass")
 
 
@@ -39,7 +45,7 @@ class Editor(TextArea):
         Binding("ctrl+s", "save", "Save now", tooltip="It also saves at each pause in typing"),
         Binding("ctrl+z", "undo", "Undo"),
         Binding("ctrl+y", "redo", "Redo"),
-        Binding("enter", "newline", show=False),
+        Binding("enter,ctrl+j", "newline", show=False),
         Binding("tab", "shift(1)", "Indent", show=False),
         Binding("shift+tab", "shift(-1)", "Dedent"),
     ]
@@ -52,7 +58,8 @@ class Editor(TextArea):
         super().__init__(self._draft.text, language="python", show_line_numbers=True)
         self._draft.text = self.text  # mixed line endings are evened out, but only by a real edit
         self._pause: Timer | None = None
-        self._placed = self.cursor_blink = False
+        self._last_key: events.Key | None = None
+        self._placed = self._pasting = self.cursor_blink = False
         self.indent_width = _INDENT
         self.border_title = Content(f"{work.path.name} · editing")
 
@@ -68,7 +75,23 @@ class Editor(TextArea):
             self.call_after_refresh(self._scroll_to_cursor_row)
 
     async def on_key(self, event: events.Key) -> None:
-        await run_own_binding(self, event)
+        if self._take_as_pasted(event):
+            event.stop().prevent_default()
+        else:
+            await run_own_binding(self, event)
+
+    def get_line(self, line_index: int) -> Text:
+        text = super().get_line(line_index)
+        for tab in re.finditer("\t", text.plain):
+            text.stylize(Style(meta={"tab": tab.start()}), *tab.span())
+        return text
+
+    def render_line(self, y: int) -> Strip:
+        """By now a tab has become spaces, which only the style from `get_line` tells apart."""
+        return Strip(
+            s._replace(text=TAB + s.text[1:]) if s.text and s.style and "tab" in s.style.meta else s
+            for s in super().render_line(y)
+        )
 
     @property
     def unsaved(self) -> bool:
@@ -144,6 +167,27 @@ class Editor(TextArea):
             self.delete((row, (column - 1) // _INDENT * _INDENT), (row, column))
         else:
             super().action_delete_left()
+
+    def _take_as_pasted(self, key: events.Key) -> bool:
+        """A burst of keys is a paste, not quick typing, once it indents a line of its own."""
+        last, self._last_key = self._last_key, key
+        if last is None or last.time != key.time:
+            self._pasting = False
+            return False
+        text, (row, column) = _LAYOUT_KEYS.get(key.key), self.cursor_location
+        if (last.key, key.key) == ("enter", "ctrl+j"):  # CRLF
+            return True
+        if text and not self._pasting and _LAYOUT_KEYS.get(last.key) == "\n":
+            if text == "\n":  # a blank line hands its indent on
+                self.insert(text, (row, 0))
+                return True
+            self.delete((row, 0), (row, column))  # the indent that the new line was given
+            self._pasting = True
+        elif key.key == last.key == "space" and not self.document[row][:column].strip():
+            self._pasting = True  # its first line is indented
+        if text and self._pasting:
+            self.insert(text)
+        return bool(text and self._pasting)
 
     def _scroll_to_cursor_row(self) -> None:
         top = self.wrapped_document.location_to_offset(self.cursor_location).y

@@ -1,5 +1,6 @@
 """A one-line input that takes no control characters."""
 
+import re
 from typing import ClassVar
 
 from textual import events
@@ -8,7 +9,10 @@ from textual.geometry import Size
 from textual.reactive import reactive
 from textual.widgets import Input
 
+from workbench.text import visible
 from workbench.tui.widgets.ordered_keys import run_own_binding
+
+_BREAK = re.compile(r"[\t\n\r]")
 
 
 class Field(Input):
@@ -25,3 +29,15 @@ class Field(Input):
 
     async def on_key(self, event: events.Key) -> None:
         await run_own_binding(self, event)
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Textual's own keeps only the first line."""
+        event.stop().prevent_default()
+        text = event.text.strip("\r\n")
+        self.replace(
+            visible(self.flatten(text) if _BREAK.search(text) else text), *sorted(self.selection)
+        )
+
+    def flatten(self, text: str) -> str:
+        """One line for a paste that has line breaks or tabs."""
+        return " ".join(filter(None, map(str.strip, _BREAK.split(text))))

@@ -8,7 +8,7 @@ from workbench.judge.report import Outcome, Verdict
 from workbench.judge.rows import Key, Row
 from workbench.judge.wording import headline, particulars
 from workbench.practice.results import Change, Results, is_users_own
-from workbench.tui.lines import Block, labelled, line, mark, prose, score, spread
+from workbench.tui.lines import TAB, Block, labelled, line, mark, prose, score, spread
 from workbench.tui.widgets.pane import RowList, TextPane
 
 _ROOM_FOR_CHANGE = 20  # any narrower, and "just broke" would push out the mark and the name
@@ -35,6 +35,9 @@ def advice(results: Results, editing: bool) -> Text:
         return line((results.blocked, "warn"))
     if report and report.error:
         where = f"Line {report.error.line}: " if report.error.line else ""
+        if report.error.message.startswith("TabError"):
+            mixed = f"TabError: tabs, shown as {TAB}, are mixed with spaces. Use one kind."
+            return line((where + mixed, "bad"))
         return line((f"{where}{report.error.message}", "bad"))
     if report and report.verdict is Verdict.SOLVED:
         keys = "esc, then n for the next case" if editing else "n next case · b debrief"
