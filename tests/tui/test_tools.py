@@ -99,9 +99,17 @@ async def test_the_known_wrong_turn_is_named_and_explained_only_on_request(works
     async with launched(workspace, CASE) as user:
         user.save(case.code.attempt.replace("merged", "out"))
         await user.sees("This is the known wrong turn", "w Why")
-        assert workspace.progress.entry(CASE).help_taken == ()
         await user.press("w")
+        await user.sees("counts as help")
+        await user.press("enter", "n")
+        await user.sees("w Why")
+        assert workspace.progress.entry(CASE).help_taken == ()
+        await user.press("w", "y")
         await user.sees("share no offset")
+        await user.press("escape", "w")  # it has been counted, so there is nothing to ask
+        await user.sees("share no offset")
+        await user.press("escape", "h")
+        await user.sees("0 of 6", "counts as help")
     assert workspace.progress.entry(CASE).help_taken == ("attempt",)
 
 

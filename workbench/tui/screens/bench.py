@@ -11,6 +11,7 @@ from workbench.judge import inspection
 from workbench.judge.inspection import Target
 from workbench.practice.editors import find_editor
 from workbench.practice.hints import ATTEMPT
+from workbench.practice.progress import Status
 from workbench.practice.results import is_users_own
 from workbench.practice.solution_file import for_display, read_source, without_header
 from workbench.text import visible
@@ -176,8 +177,17 @@ class Bench(LiveBench):
         self.app.push_screen(Hints(self.live))
 
     def action_wrong_turn(self) -> None:
-        self.work.take_help(ATTEMPT)
-        self.app.push_screen(WrongTurn(self.live))
+        def explain(agreed: bool | None) -> None:
+            if agreed:
+                with self.reporting():
+                    self.work.take_help(ATTEMPT)
+                    self.app.push_screen(WrongTurn(self.live))
+
+        entry = self.work.entry
+        if entry.status is Status.SOLVED or ATTEMPT in entry.help_taken:
+            explain(True)
+        else:
+            self.app.push_screen(Confirm("Show why this fix fails? It counts as help."), explain)
 
     def action_debrief(self) -> None:
         self.app.push_screen(Debrief(self.work))

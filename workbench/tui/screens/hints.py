@@ -10,6 +10,7 @@ from textual.containers import Vertical
 from workbench.judge.report import Fixture
 from workbench.practice.hints import ATTEMPT, REPAIR, HelpStep, help_steps
 from workbench.practice.live import LiveCheck
+from workbench.practice.progress import Status
 from workbench.tui.lines import Block, diff, failures, prose, section
 from workbench.tui.screens.base import Dialog
 from workbench.tui.screens.notices import Confirm
@@ -68,7 +69,8 @@ class Hints(_Steps):
 
     def __init__(self, live: LiveCheck) -> None:
         super().__init__(live, "Hints")
-        self._shown = live.work.entry.hints_shown
+        entry = live.work.entry
+        self._shown, self._counted = entry.hints_shown, entry.status is not Status.SOLVED
         self._newest = 0
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -100,6 +102,8 @@ class Hints(_Steps):
         if left := [step.title.lower() for step in self._steps[self._shown :]]:
             then = f" After that: {', '.join(left[1:])}." if left[1:] else ""
             blocks += prose(f"Press enter to reveal {left[0]}.{then}", "muted")
+            if self._counted:
+                blocks += prose("Each step counts as help.", "muted")
         self._pane.set_titles(
             "Hints", f"{min(self._shown, len(self._steps))} of {len(self._steps)}"
         )
