@@ -200,3 +200,20 @@ async def test_next_does_not_wait_for_a_hanging_check(workspace):
         await user.sees("checking…")
         await user.press("n")
         await user.sees("FA-99666", " pass")
+
+
+async def test_a_hidden_version_is_restored_only_after_a_question(workspace, case, path):
+    async with launched(workspace, CASE) as user:
+        user.save(case.code.repair)
+        await user.sees("Solved")
+        await user.press("x", "y")
+        await user.sees("1 of 14 pass")
+        starter = path.read_bytes()
+        await user.press("v", "enter")
+        await user.sees("Restore it unseen?")
+        await user.press("enter", "n")
+        await user.sees("Press s to show it")
+        assert path.read_bytes() == starter
+        await user.press("enter", "y")
+        await user.sees("Solved")
+    assert path.read_text() == case.code.repair

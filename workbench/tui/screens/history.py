@@ -12,10 +12,12 @@ from workbench.practice.solution_file import for_display
 from workbench.practice.work import Work
 from workbench.tui.lines import diff, line, prose, score, spread
 from workbench.tui.screens.base import Page
+from workbench.tui.screens.notices import Confirm
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.pane import RowList, TextPane
 
-_HIDDEN = "This is from before you began again, and may give the answer away. Press s to show it."
+_HIDDEN = "This is from before you began again, and may give the answer away."
+_RESTORED = "Restored. The text that it replaced is in the history too."
 
 
 class HistoryScreen(Page[None]):
@@ -67,7 +69,7 @@ class HistoryScreen(Page[None]):
         if version := self._version:
             with self.reporting():
                 if self._is_hidden(version):
-                    self._diff.show(prose(_HIDDEN, "muted"))
+                    self._diff.show(prose(f"{_HIDDEN} Press s to show it.", "muted"))
                 else:
                     self._diff.show(diff(for_display(self._present), for_display(version.read())))
 
@@ -76,10 +78,17 @@ class HistoryScreen(Page[None]):
         self._show_diff()
 
     def action_restore(self) -> None:
-        if version := self._version:
-            self._work.replace(version.read())
-            self.workbench.tell("Restored. The text that it replaced is in the history too.")
-            self.dismiss()
+        def restore(agreed: bool | None) -> None:
+            if agreed and version:
+                with self.reporting():
+                    self._work.replace(version.read())
+                    self.workbench.tell(_RESTORED)
+                    self.dismiss()
+
+        if (version := self._version) and self._is_hidden(version):
+            self.app.push_screen(Confirm(f"{_HIDDEN} Restore it unseen?"), restore)
+        else:
+            restore(True)
 
     @property
     def _version(self) -> Version | None:
