@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from tests.own_cases import write_case
@@ -47,3 +49,8 @@ def test_standings_count_existing_cases_and_the_faults_of_solved_ones(catalog):
     last = [(s.category, s.total, s.solved, s.started) for s in by_category(catalog, entries)[-2:]]
     assert last == [("Zy", 3, 1, 1), ("Zz", 1, 1, 0)]
     assert by_fault(catalog, entries) == [FaultStanding("zebra-kind", unaided=1, helped=1)]
+
+
+def test_a_case_that_is_practised_again_counts_without_its_fault(catalog):
+    again = Entry(Status.SOLVED, practising_since=datetime.now(UTC))
+    assert by_fault(catalog, {"MY-0": again}) == [FaultStanding("being practised", 1, 0)]

@@ -36,12 +36,13 @@ def by_category(catalog: Catalog, entries: dict[str, Entry]) -> list[CategorySta
 
 
 def by_fault(catalog: Catalog, entries: dict[str, Entry]) -> list[FaultStanding]:
-    """Solved cases only: the kind of an unsolved case's fault is a spoiler."""
+    """Solved cases only: the kind of fault is a spoiler until then, and again after a reset."""
     solves: Counter[tuple[str, bool]] = Counter()
     for case_id in catalog.categories_of(entries):
         if (entry := entries[case_id]).status is Status.SOLVED:
             case = catalog.folders.get(case_id)
-            solves[case.fault if case else "unclassified", bool(entry.help_taken)] += 1
+            fault = case.fault if case else "unclassified"
+            solves[fault if entry.debriefed else "being practised", bool(entry.help_taken)] += 1
     faults = sorted({fault for fault, _ in solves})
     return [FaultStanding(fault, solves[fault, False], solves[fault, True]) for fault in faults]
 
