@@ -1,8 +1,10 @@
 import json
 
 from tests.commands import run
+from tests.own_cases import write_case
 from tests.tui.driving import CASE, launched
 from workbench.judge.report import Verdict
+from workbench.judge.sandbox import Sandbox
 from workbench.practice.workspace import Workspace
 
 PROGRAM = """\
@@ -169,3 +171,18 @@ async def test_tab_in_the_import_field_does_not_turn_typing_into_keys(workspace)
     async with launched(workspace) as user:
         await user.press("I", "a", "tab", "q", "z")
         await user.sees("aqz")
+
+
+async def test_a_case_of_the_users_own_runs_only_once_it_is_opened(workspace, home, monkeypatch):
+    write_case(home)
+    ran, run_job = [], Sandbox.run
+    monkeypatch.setattr(Sandbox, "run", lambda *a, **k: ran.append(a) or run_job(*a, **k))
+    workspace.settings.set("last_case", "MY-1")
+    async with launched(workspace) as user:
+        await user.sees("MY-1  A page is missing")
+        await user.app.workers.wait_for_complete()
+        assert ran == []
+        await user.sees("Its fixtures run once you open it")
+        await user.press("enter")
+        await user.sees("5 of 10 pass")
+        assert ran

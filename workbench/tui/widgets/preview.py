@@ -1,4 +1,4 @@
-"""The highlighted case's contract and failing fixtures. It runs no imported code."""
+"""The highlighted case's contract and failing fixtures. It runs only bundled code."""
 
 import asyncio
 from collections.abc import Sequence
@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from workbench.tui.app import WorkbenchApp
 
 _RESTING_SECONDS = 0.12  # a starter is run only where the cursor stays
+_NOT_RUN = {
+    Origin.IMPORTED: "Imported. Its fixtures run once you open it.",
+    Origin.OWN: "From your workspace. Its fixtures run once you open it.",
+}
 
 
 class Preview(TextPane):
@@ -60,7 +64,7 @@ class Preview(TextPane):
     @work(exclusive=True)
     async def _follow(self, case_id: str, case: Case | None) -> None:
         await asyncio.sleep(_RESTING_SECONDS)
-        if (case := case or self._describe(case_id)) and case.origin is not Origin.IMPORTED:
+        if (case := case or self._describe(case_id)) and case.origin is Origin.BUNDLED:
             await self._run_starter(case)
 
     async def _run_starter(self, case: Case) -> None:
@@ -97,9 +101,7 @@ def _preview(case: Case, fixtures: Sequence[Fixture]) -> list[Block]:
     if failing:
         summary = line(("The starter fails: ", "warn"), " · ".join(failing[:12]))
     else:
-        summary = line(
-            ("Imported. Its fixtures run once you open it." if imported else "…", "muted")
-        )
+        summary = line((_NOT_RUN.get(case.origin, "…"), "muted"))
     heading = "Recorded failures" if imported else "Where the starter fails"
     return [
         Block(summary, single=True),
