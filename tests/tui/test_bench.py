@@ -217,3 +217,11 @@ async def test_a_hidden_version_is_restored_only_after_a_question(workspace, cas
         await user.press("enter", "y")
         await user.sees("Solved")
     assert path.read_text() == case.code.repair
+
+
+async def test_y_shows_the_path_and_does_not_claim_that_it_was_copied(workspace, path):
+    async with launched(workspace, CASE) as user:
+        await user.press("y")
+        await user.until(lambda: str(path) in user.notices.splitlines())
+        assert user.app.clipboard == str(path)
+        assert "Copied" not in user.notices

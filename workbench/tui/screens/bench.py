@@ -28,7 +28,7 @@ from workbench.tui.signals import keyboard_lent
 
 _SECOND_TERMINAL = (
     "The checks ran when you came back. To watch them as you save, edit the file in a second "
-    "terminal (y copies its path), or run the workbench inside tmux."
+    "terminal (y shows its path), or run the workbench inside tmux."
 )
 
 
@@ -53,7 +53,7 @@ class Bench(LiveBench):
         Binding("x", "reset", "Reset", tooltip="Go back to the starter, keeping the old text"),
         replace(NEXT, show=False),
         Binding("r", "rerun", "Run the checks again", show=False),
-        Binding("y", "copy_path", "Copy the file's path", show=False),
+        Binding("y", "copy_path", "Show and copy the file's path", show=False),
         Binding("m", "app.map", "Show your failure map", show=False),
         Binding("escape", "stop_editing", "Done", tooltip="Save and leave the editor"),
         Binding("escape", "back", "Cases", tooltip="Back to the list of cases"),
@@ -103,7 +103,7 @@ class Bench(LiveBench):
 
     def action_copy_path(self) -> None:
         self.app.copy_to_clipboard(visible(str(self.work.path)))
-        self.workbench.tell(f"Copied {self.work.path}")
+        self.workbench.tell(f"Asked the terminal to copy this path:\n{self.work.path}", seconds=15)
 
     def action_editor(self) -> None:
         editor, path, app = find_editor(), self.work.path, self.workbench
