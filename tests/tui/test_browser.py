@@ -1,10 +1,15 @@
+import asyncio
 import json
+from contextlib import ExitStack
+
+import pytest
 
 from tests.commands import run
 from tests.own_cases import write_case
 from tests.tui.driving import CASE, launched
 from workbench.judge.report import Verdict
 from workbench.judge.sandbox import Sandbox
+from workbench.library.store_draft import Draft
 from workbench.practice.workspace import Workspace
 
 PROGRAM = """\
@@ -186,3 +191,24 @@ async def test_a_case_of_the_users_own_runs_only_once_it_is_opened(workspace, ho
         await user.press("enter")
         await user.sees("5 of 10 pass")
         assert ran
+
+
+@pytest.mark.parametrize("stay", [True, False], ids=["stay", "quit"])
+async def test_removing_waits_for_another_writer_and_the_keys_do_not(workspace, tmp_path, stay):
+    assert run("import", export(tmp_path / "rows.jsonl")).returncode == 0
+    workspace.settings.set("last_case", "FA-001")
+    with ExitStack() as other:
+        other.enter_context(Draft(workspace.store_path)).remove("FA-001")  # and never commits
+        async with launched(workspace) as user:
+            await user.sees("del Remove")
+            await user.press("delete", "y")
+            await user.until(lambda: "Waiting for another import" in user.notices)
+            await user.press("?")
+            await user.sees("Pick a case, read its contract")
+            await user.press("escape")
+            await user.sees("0 of 73 solved")
+            if stay:
+                other.close()
+                await user.sees("0 of 72 solved")
+        await asyncio.get_running_loop().shutdown_default_executor()  # as the program's end does
+    assert ("FA-001" in run("list").stdout) != stay

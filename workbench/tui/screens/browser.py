@@ -3,10 +3,13 @@
 from pathlib import Path
 from typing import ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
+from textual.worker import get_current_worker
 
+from workbench.errors import WorkbenchError
 from workbench.library.case import Origin
 from workbench.practice.progress import Status
 from workbench.text import count
@@ -137,17 +140,27 @@ class Browser(Page[None]):
         self.app.push_screen(Notice("Could not be read", prose(problems)))
 
     def action_remove(self) -> None:
-        from workbench.archive.importer import remove_cases
-
         def remove(agreed: bool | None) -> None:
             if agreed and case_id:
-                with self.reporting():
-                    remove_cases(self.workbench.workspace.store_path, [case_id])
-                    self.workbench.action_reload()
+                self._remove(case_id)
 
         case_id = self.highlighted
         question = f"Remove the imported case {case_id}? Your solution and progress stay."
         self.app.push_screen(Confirm(question), remove)
+
+    @work(thread=True)
+    def _remove(self, case_id: str) -> None:
+        from workbench.library.store_draft import Draft
+
+        def waiting() -> None:
+            if get_current_worker().is_cancelled:
+                raise WorkbenchError(f"{case_id} was not removed.")
+            self.workbench.warn(f"Waiting for another import to end, to remove {case_id}.")
+
+        with self.reporting(), Draft(self.workbench.workspace.store_path, waiting) as draft:
+            draft.remove(case_id)
+            draft.commit()
+        self.call_later(self.workbench.action_reload)
 
     def on_input_submitted(self) -> None:
         self.set_focus(self._tree)
