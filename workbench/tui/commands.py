@@ -16,7 +16,7 @@ from textual.containers import Vertical
 from textual.fuzzy import Matcher
 from textual.screen import Screen
 
-from workbench.tui.lines import line
+from workbench.tui.lines import line, spread
 from workbench.tui.screens.base import Dialog
 from workbench.tui.widgets.bars import KeyBar
 from workbench.tui.widgets.field import Field
@@ -34,6 +34,7 @@ class Command:
     name: str
     words: str
     run: Callable[[], object]
+    key: str = ""
 
 
 class _Query(Field):
@@ -85,7 +86,9 @@ class Palette(Dialog[None]):
         self._list.reset(len(self._found), 0)
 
     def _draw_row(self, row: int, width: int) -> Text:
-        return line(f"{self._found[row].name:<12}  ", (self._found[row].words, "muted"))
+        command = self._found[row]
+        left = line(f"{command.name:<12}  ", (command.words, "muted"))
+        return spread(left, line((f"{command.key} ", "heading")), width)
 
 
 def commands(app: "WorkbenchApp", screen: Screen[Any]) -> Palette:
@@ -97,6 +100,7 @@ def commands(app: "WorkbenchApp", screen: Screen[Any]) -> Palette:
                 yield Command(f"Open {case.id}", case.title, partial(app.open_case, case.id))
 
     offered = [*_actions(screen), Command("Theme", "Change the colours", app.action_themes)]
+    offered.sort(key=lambda command: command.name.casefold())
     return Palette("Commands and cases", find)
 
 
@@ -112,8 +116,8 @@ def _actions(screen: Screen[Any]) -> Iterator[Command]:
     }
     for action, binding in bindings.items():
         if binding.description and action not in _NOT_COMMANDS:
-            words = f"{screen.app.get_key_display(binding)}  {binding.tooltip}"
-            yield Command(binding.description, words, partial(_run_on, screen, action))
+            run, key = partial(_run_on, screen, action), screen.app.get_key_display(binding)
+            yield Command(binding.description, binding.tooltip, run, key)
 
 
 async def _run_on(screen: Screen[Any], action: str) -> None:

@@ -52,7 +52,7 @@ class Page(Screen[T], inherit_bindings=False):
 
     def dismiss(self, result: T | None = None) -> AwaitComplete:
         """Textual's closes whichever screen is on top, even if this one has already gone."""
-        return super().dismiss(result) if self.is_active else AwaitComplete.nothing()
+        return super().dismiss(result) if self.is_active else AwaitComplete()
 
     def action_zoom(self) -> None:
         if self.maximized:
