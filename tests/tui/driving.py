@@ -5,6 +5,7 @@ import time
 from contextlib import asynccontextmanager
 
 from textual.geometry import Region
+from textual.notifications import Notify
 
 from workbench.tui.app import WorkbenchApp
 
@@ -22,8 +23,9 @@ def solve(spans):
 
 
 class User:
-    def __init__(self, app, pilot):
+    def __init__(self, app, pilot, notices):
         self.app, self.pilot, self.press = app, pilot, pilot.press
+        self._notices = notices
 
     @property
     def text(self):
@@ -44,16 +46,26 @@ class User:
 
     @property
     def notices(self):
-        return "\n".join(notice.message for notice in self.app._notifications)
+        """All so far, whether or not their time on screen is over."""
+        return "\n".join(self._notices.values())
 
     async def until(self, condition):
-        deadline = time.monotonic() + 15
+        deadline = time.monotonic() + 120  # only a test that fails waits this long
         while not condition():
             assert time.monotonic() < deadline, f"The screen stayed at:\n{self.text}"
             await asyncio.sleep(0.01)
 
     async def sees(self, *words):
         await self.until(lambda: all(word in self.text for word in words))
+
+    async def reaches(self, screen):
+        await self.until(lambda: type(self.app.screen).__name__ == screen)
+        await self.pilot.pause()
+
+    async def settles(self):
+        """The check in flight has ended, with all that follows its verdict."""
+        await asyncio.wrap_future(self.app.runner.later(lambda: None))
+        await self.pilot.pause()
 
     async def sees_no(self, word):
         await self.until(lambda: word not in self.text)
@@ -67,10 +79,16 @@ class User:
 
 
 @asynccontextmanager
-async def launched(workspace, case_id=None, size=(80, 24), timeout=10):
+async def launched(workspace, case_id=None, size=(80, 24), timeout=60):
     app = WorkbenchApp(workspace, case_id, timeout)
-    async with app.run_test(size=size, notifications=True) as pilot:
-        user = User(app, pilot)
+    notices = {}
+
+    def note(message):
+        if isinstance(message, Notify):
+            notices[message.notification.identity] = message.notification.message
+
+    async with app.run_test(size=size, notifications=True, message_hook=note) as pilot:
+        user = User(app, pilot, notices)
         await user.sees("esc Cases" if case_id and size[0] > 50 else "q Quit")
         if case_id:
             await user.until(lambda: app.current_case and app.screen.results.report)

@@ -64,7 +64,8 @@ async def test_a_slow_save_withdraws_the_verdict_and_the_next_save_takes_over(wo
 
 
 async def test_a_timeout_names_its_fixture_and_line(workspace):
-    async with launched(workspace, CASE, timeout=0.3) as user:
+    async with launched(workspace, CASE) as user:
+        user.app.screen.live.judge.timeout = 0.3  # only now that the repair has had its run
         user.save("def solve(spans):\n    while spans: pass\n")
         await user.sees("∞ overlap", "took longer than 0.3 s", "line 2, in solve")
 
@@ -86,7 +87,9 @@ async def test_help_comes_one_step_at_a_time_and_the_repair_asks_first(workspace
             assert hidden not in user.text
         await user.press("enter", "enter")
         await user.sees("The unsuccessful fix", "✗ touch")
-        await user.press("enter", "enter", "n")
+        await user.press("enter", "enter")
+        await user.sees("Show our repair?")
+        await user.press("n")
         await user.sees("5 of 6")
         assert "start <= merged" not in user.text
         await user.press("enter", "y")
@@ -164,10 +167,13 @@ async def test_a_missing_editor_is_named(workspace, monkeypatch):
 async def test_a_small_terminal_keeps_quit_in_reach(workspace, size):
     async with launched(workspace, CASE) as user:
         await user.pilot.resize_terminal(*size)
-        for key in "htvm?":
+        screens = ("Hints", "TraceScreen", "HistoryScreen", "FailureMap", "Help")
+        for key, screen in zip("htvm?", screens, strict=True):
             await user.press(key)
+            await user.reaches(screen)
             await user.until(lambda: "q Quit" in user.footer)
             await user.press("escape")
+            await user.reaches("Bench")
         await user.press("q")
         assert user.app.return_code == 0
 
@@ -212,7 +218,7 @@ async def test_a_hidden_version_is_restored_only_after_a_question(workspace, cas
         await user.press("v", "enter")
         await user.sees("Restore it unseen?")
         await user.press("enter", "n")
-        await user.sees("Press s to show it")
+        await user.sees("s Show")
         assert path.read_bytes() == starter
         await user.press("enter", "y")
         await user.sees("Solved")

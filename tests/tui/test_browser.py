@@ -47,8 +47,9 @@ async def test_search_finds_contracts_but_no_spoiler(workspace, case):
         await user.sees(case.title, " 1 case ")
         for spoiler in (case.group, case.fault, "leak into the result"):
             await user.press("escape")
+            await user.sees_no("No case matches")
             await user.type(f"/{spoiler}")
-            await user.sees("No case matches")
+            await user.sees(spoiler, "No case matches")
 
 
 async def test_the_filter_goes_through_the_statuses(workspace):
@@ -73,7 +74,6 @@ async def test_the_last_case_and_the_theme_are_remembered(workspace, home):
         await user.sees("atom-one-dark")
         await user.type("workbench-light")
         await user.sees_no("atom-one-dark")
-        await user.sees("workbench-light")
         await user.until(lambda: user.text.count("workbench-light") == 2)
         await user.press("enter")
         await user.until(lambda: workspace.settings.get("theme") == "workbench-light")

@@ -86,8 +86,8 @@ async def test_typing_that_cannot_be_saved_is_not_dropped_unasked(workspace, mon
 async def test_a_deleted_workspace_is_written_again_from_the_editor(workspace, path):
     async with launched(workspace, CASE) as user:
         await user.press("i", *"#mine", "enter", "ctrl+s")
-        await user.sees("1 of 14 pass")
-        await user.until(lambda: path.read_bytes() in history(workspace))
+        await user.until(lambda: any(b"#mine\n" in text for text in history(workspace)))
+        await user.settles()
         shutil.rmtree(workspace.folder)
         await user.sees("is gone")
         await user.press("escape")
@@ -99,6 +99,7 @@ async def test_unsaved_typing_has_no_verdict_and_blocks_every_way_out(workspace,
     def refuse(*_, **__):
         raise WorkbenchError("Cannot write: No space left on device.")
 
+    monkeypatch.setattr("workbench.tui.app._WARNING_SECONDS", 600)
     async with launched(workspace, CASE) as user:
         user.save(case.code.repair)
         await user.sees("Solved")

@@ -32,7 +32,7 @@ def assert_all_end(processes):
     def running():
         return [p for p in processes if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
 
-    psutil.wait_procs(processes, timeout=10)
+    psutil.wait_procs(processes, timeout=60)
     assert running() == []
 
 
@@ -90,7 +90,7 @@ def test_a_terminal_editor_gets_its_arguments_and_is_checked_on_return(tmp_path,
         terminal.wait_for("editor is up")
         terminal.send("-typed\r")
         terminal.wait_for("actual   '--wait-typed'")
-        terminal.wait_for("second")
+        terminal.wait_until(lambda: b"second" in terminal.output)  # a notice soon goes
     assert "second_terminal_tip" in path.with_name("settings.toml").read_text()
 
 

@@ -1,3 +1,5 @@
+import ast
+
 from tests.tui.driving import CASE, FITS_THE_FIXTURES, launched
 from workbench.judge.report import Verdict
 
@@ -40,9 +42,13 @@ async def test_a_trace_steps_both_ways_with_locals_calls_and_prints(workspace):
 
 
 async def test_an_endless_trace_is_cut_and_says_so(workspace):
-    async with launched(workspace, CASE, timeout=0.5) as user:
+    async with launched(workspace, CASE) as user:
+        judge = user.app.screen.live.judge
+        judge.timeout = 0.2
         user.save("def solve(spans):\n    n = 0\n    while spans:\n        n += 1\n")
         await user.sees("∞ overlap")
+        await user.settles()
+        judge.timeout = 600  # the count of steps must end the trace, and not the clock
         await user.press("t")
         await user.sees("cut at 5,000 lines")
         await user.press("G")
@@ -85,14 +91,23 @@ async def test_an_input_is_tried_kept_traced_and_removed_without_touching_the_ve
         await user.sees_no("[[-2, 1]]")
 
 
-async def test_the_counterexample_can_be_traced(workspace):
-    async with launched(workspace, CASE) as user:
+async def test_the_counterexample_can_be_traced(workspace, case):
+    def answer(source):
+        exec(source, names := {})
+        return names["solve"](*ast.literal_eval(found.arguments))
+
+    async with launched(workspace, CASE, size=(140, 40)) as user:
         user.save(FITS_THE_FIXTURES)
-        await user.sees("▸✗ counterexample", "solve([[0, 3], [1, 2]])")
+        await user.sees("▸✗ counterexample")
+        await user.settles()  # how far it is shrunk by then depends on the machine's speed
+        found = user.app.screen.results.current.probing.counterexample
+        await user.sees(found.input)
         await user.press("t")
         await user.sees("step 1 of")
         await user.press("G")
-        await user.sees("Ends with [[0, 2]], expected [[0, 3]]")
+        await user.sees(
+            f"Ends with {answer(FITS_THE_FIXTURES)}, expected {answer(case.code.repair)}"
+        )
 
 
 async def test_the_known_wrong_turn_is_named_and_explained_only_on_request(workspace, case):
