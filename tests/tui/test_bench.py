@@ -64,7 +64,8 @@ async def test_a_slow_save_withdraws_the_verdict_and_the_next_save_takes_over(wo
 
 
 async def test_a_timeout_names_its_fixture_and_line(workspace):
-    async with launched(workspace, CASE, timeout=0.3) as user:
+    async with launched(workspace, CASE) as user:
+        user.app.screen.live.judge.timeout = 0.3  # only now that the repair has had its run
         user.save("def solve(spans):\n    while spans: pass\n")
         await user.sees("∞ overlap", "took longer than 0.3 s", "line 2, in solve")
 
@@ -86,7 +87,9 @@ async def test_help_comes_one_step_at_a_time_and_the_repair_asks_first(workspace
             assert hidden not in user.text
         await user.press("enter", "enter")
         await user.sees("The unsuccessful fix", "✗ touch")
-        await user.press("enter", "enter", "n")
+        await user.press("enter", "enter")
+        await user.sees("Show our repair?")
+        await user.press("n")
         await user.sees("5 of 6")
         assert "start <= merged" not in user.text
         await user.press("enter", "y")
@@ -164,10 +167,13 @@ async def test_a_missing_editor_is_named(workspace, monkeypatch):
 async def test_a_small_terminal_keeps_quit_in_reach(workspace, size):
     async with launched(workspace, CASE) as user:
         await user.pilot.resize_terminal(*size)
-        for key in "htvm?":
+        screens = ("Hints", "TraceScreen", "HistoryScreen", "FailureMap", "Help")
+        for key, screen in zip("htvm?", screens, strict=True):
             await user.press(key)
+            await user.reaches(screen)
             await user.until(lambda: "q Quit" in user.footer)
             await user.press("escape")
+            await user.reaches("Bench")
         await user.press("q")
         assert user.app.return_code == 0
 
@@ -200,3 +206,28 @@ async def test_next_does_not_wait_for_a_hanging_check(workspace):
         await user.sees("checking…")
         await user.press("n")
         await user.sees("FA-99666", " pass")
+
+
+async def test_a_hidden_version_is_restored_only_after_a_question(workspace, case, path):
+    async with launched(workspace, CASE) as user:
+        user.save(case.code.repair)
+        await user.sees("Solved")
+        await user.press("x", "y")
+        await user.sees("1 of 14 pass")
+        starter = path.read_bytes()
+        await user.press("v", "enter")
+        await user.sees("Restore it unseen?")
+        await user.press("enter", "n")
+        await user.sees("s Show")
+        assert path.read_bytes() == starter
+        await user.press("enter", "y")
+        await user.sees("Solved")
+    assert path.read_text() == case.code.repair
+
+
+async def test_y_shows_the_path_and_does_not_claim_that_it_was_copied(workspace, path):
+    async with launched(workspace, CASE) as user:
+        await user.press("y")
+        await user.until(lambda: str(path) in user.notices.splitlines())
+        assert user.app.clipboard == str(path)
+        assert "Copied" not in user.notices

@@ -1,8 +1,15 @@
+import asyncio
 import json
+from contextlib import ExitStack
+
+import pytest
 
 from tests.commands import run
+from tests.own_cases import write_case
 from tests.tui.driving import CASE, launched
 from workbench.judge.report import Verdict
+from workbench.judge.sandbox import Sandbox
+from workbench.library.store_draft import Draft
 from workbench.practice.workspace import Workspace
 
 PROGRAM = """\
@@ -40,8 +47,9 @@ async def test_search_finds_contracts_but_no_spoiler(workspace, case):
         await user.sees(case.title, " 1 case ")
         for spoiler in (case.group, case.fault, "leak into the result"):
             await user.press("escape")
+            await user.sees_no("No case matches")
             await user.type(f"/{spoiler}")
-            await user.sees("No case matches")
+            await user.sees(spoiler, "No case matches")
 
 
 async def test_the_filter_goes_through_the_statuses(workspace):
@@ -66,7 +74,6 @@ async def test_the_last_case_and_the_theme_are_remembered(workspace, home):
         await user.sees("atom-one-dark")
         await user.type("workbench-light")
         await user.sees_no("atom-one-dark")
-        await user.sees("workbench-light")
         await user.until(lambda: user.text.count("workbench-light") == 2)
         await user.press("enter")
         await user.until(lambda: workspace.settings.get("theme") == "workbench-light")
@@ -169,3 +176,39 @@ async def test_tab_in_the_import_field_does_not_turn_typing_into_keys(workspace)
     async with launched(workspace) as user:
         await user.press("I", "a", "tab", "q", "z")
         await user.sees("aqz")
+
+
+async def test_a_case_of_the_users_own_runs_only_once_it_is_opened(workspace, home, monkeypatch):
+    write_case(home)
+    ran, run_job = [], Sandbox.run
+    monkeypatch.setattr(Sandbox, "run", lambda *a, **k: ran.append(a) or run_job(*a, **k))
+    workspace.settings.set("last_case", "MY-1")
+    async with launched(workspace) as user:
+        await user.sees("MY-1  A page is missing")
+        await user.app.workers.wait_for_complete()
+        assert ran == []
+        await user.sees("Its fixtures run once you open it")
+        await user.press("enter")
+        await user.sees("5 of 10 pass")
+        assert ran
+
+
+@pytest.mark.parametrize("stay", [True, False], ids=["stay", "quit"])
+async def test_removing_waits_for_another_writer_and_the_keys_do_not(workspace, tmp_path, stay):
+    assert run("import", export(tmp_path / "rows.jsonl")).returncode == 0
+    workspace.settings.set("last_case", "FA-001")
+    with ExitStack() as other:
+        other.enter_context(Draft(workspace.store_path)).remove("FA-001")  # and never commits
+        async with launched(workspace) as user:
+            await user.sees("del Remove")
+            await user.press("delete", "y")
+            await user.until(lambda: "Waiting for another import" in user.notices)
+            await user.press("?")
+            await user.sees("Pick a case, read its contract")
+            await user.press("escape")
+            await user.sees("0 of 73 solved")
+            if stay:
+                other.close()
+                await user.sees("0 of 72 solved")
+        await asyncio.get_running_loop().shutdown_default_executor()  # as the program's end does
+    assert ("FA-001" in run("list").stdout) != stay

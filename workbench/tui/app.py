@@ -1,15 +1,13 @@
 """Wires the screens together."""
 
 import asyncio
-import os
-import signal
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from textual import work
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
@@ -20,21 +18,18 @@ from workbench.practice.standing import suggest
 from workbench.practice.work import Work
 from workbench.practice.workspace import Workspace
 from workbench.text import visible
+from workbench.tui import signals
+from workbench.tui.driver import TerminalDriver
 from workbench.tui.lines import prose
 from workbench.tui.palette import DARK, LIGHT
 from workbench.tui.screens.browser import Browser
 from workbench.tui.screens.notices import Help, Notice
 
 if TYPE_CHECKING:
+    from workbench.tui.commands import Palette
     from workbench.tui.screens.bench import Bench
 
 _WARNING_SECONDS = 15
-
-
-def _case_commands() -> Any:
-    from workbench.tui.commands import CaseCommands
-
-    return CaseCommands
 
 
 class WorkbenchApp(App[None]):
@@ -42,11 +37,9 @@ class WorkbenchApp(App[None]):
 
     CSS_PATH = "workbench.tcss"
     TITLE = "fm-workbench"
-    COMMANDS = App.COMMANDS | {_case_commands}
+    ENABLE_COMMAND_PALETTE = False  # ours takes its place
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "ctrl+p", "command_palette", "Commands, cases and themes", show=False, priority=True
-        ),
+        Binding("ctrl+p", "commands", "Commands, cases and themes", show=False, priority=True),
         Binding("ctrl+z", "suspend_process", "Suspend", show=False),
         Binding("ctrl+c", "quit", "Quit", show=False, system=True),
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True, system=True),
@@ -57,7 +50,7 @@ class WorkbenchApp(App[None]):
         self._early: list[str] = []
         workspace.warn = self._early.append
         self._entries = workspace.progress.entries()
-        super().__init__()
+        super().__init__(driver_class=TerminalDriver)
         self.workspace, self.timeout, self._first_case = workspace, timeout, case_id
         self.animation_level = "none"
         self.register_theme(DARK)
@@ -73,6 +66,23 @@ class WorkbenchApp(App[None]):
         self._navigating = asyncio.Lock()
         self._warned_at: dict[str, float] = {}
 
+    def run(self, **options: Any) -> None:
+        super().run(**options)
+        signals.ignore_endings()
+
+    async def run_async(self, **options: Any) -> None:
+        signals.end_with(self.exit)
+        await super().run_async(**options)
+
+    def exit(self, result: None = None, return_code: int = 0, message: Any = None) -> None:
+        """Only the first ending counts, so that a later one cannot hide a crash."""
+        if self.return_code is None:
+            super().exit(result, return_code, message)
+
+    def panic(self, *renderables: Any) -> None:
+        self._return_code = 1  # Textual sets none when its input thread fails
+        super().panic(*renderables)
+
     def get_default_screen(self) -> Screen[Any]:
         self.runner, self.browser = Runner(), Browser()
         return self.browser
@@ -82,11 +92,6 @@ class WorkbenchApp(App[None]):
         for warning in self._early:
             self.warn(warning)
         self.theme_changed_signal.subscribe(self, lambda _: self._remember_theme())
-        loop = asyncio.get_running_loop()
-        loop.add_signal_handler(signal.SIGTERM, self.exit)
-        loop.add_signal_handler(signal.SIGINT, self.exit)
-        if not self.is_headless:
-            signal.signal(signal.SIGHUP, lambda *_: self._hang_up())
         if self._first_case:
             self.open_case(self._first_case)
 
@@ -119,11 +124,20 @@ class WorkbenchApp(App[None]):
             self.warn(str(error))
             return True
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        from workbench.tui.commands import screen_commands
+    async def action_commands(self) -> None:
+        from workbench.tui.commands import Palette, commands
 
-        yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
-        yield from screen_commands(screen)
+        if not isinstance(self.screen, Palette):
+            await self._show_palette(commands(self, self.screen))
+
+    async def action_themes(self) -> None:
+        from workbench.tui.commands import themes
+
+        await self._show_palette(themes(self))
+
+    async def _show_palette(self, palette: "Palette") -> None:
+        await self.push_screen(palette)
+        palette.set_focus(palette.field)  # now, so that the very next key is typed into it
 
     def open_case(self, case_id: str) -> None:
         self._after_editing(lambda: self._open(case_id))
@@ -201,13 +215,6 @@ class WorkbenchApp(App[None]):
 
     def _after_editing(self, then: Callable[[], object]) -> None:
         self._bench.leave_editor(then) if self._bench else then()
-
-    def _hang_up(self) -> None:
-        """The loop and Textual's own exit can both wait for ever on a terminal that has gone."""
-        if self._bench and self._bench.editor:
-            self._bench.editor.save()
-        self.runner.close()
-        os._exit(0)
 
     async def _close_screens(self) -> None:
         self.current_case = None

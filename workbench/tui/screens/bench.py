@@ -11,6 +11,7 @@ from workbench.judge import inspection
 from workbench.judge.inspection import Target
 from workbench.practice.editors import find_editor
 from workbench.practice.hints import ATTEMPT
+from workbench.practice.progress import Status
 from workbench.practice.results import is_users_own
 from workbench.practice.solution_file import for_display, read_source, without_header
 from workbench.text import visible
@@ -23,10 +24,11 @@ from workbench.tui.screens.live_bench import LiveBench
 from workbench.tui.screens.notices import Confirm, Notice
 from workbench.tui.screens.trace import TraceScreen
 from workbench.tui.screens.trial import Trial
+from workbench.tui.signals import keyboard_lent
 
 _SECOND_TERMINAL = (
     "The checks ran when you came back. To watch them as you save, edit the file in a second "
-    "terminal (y copies its path), or run the workbench inside tmux."
+    "terminal (y shows its path), or run the workbench inside tmux."
 )
 
 
@@ -51,7 +53,7 @@ class Bench(LiveBench):
         Binding("x", "reset", "Reset", tooltip="Go back to the starter, keeping the old text"),
         replace(NEXT, show=False),
         Binding("r", "rerun", "Run the checks again", show=False),
-        Binding("y", "copy_path", "Copy the file's path", show=False),
+        Binding("y", "copy_path", "Show and copy the file's path", show=False),
         Binding("m", "app.map", "Show your failure map", show=False),
         Binding("escape", "stop_editing", "Done", tooltip="Save and leave the editor"),
         Binding("escape", "back", "Cases", tooltip="Back to the list of cases"),
@@ -101,7 +103,7 @@ class Bench(LiveBench):
 
     def action_copy_path(self) -> None:
         self.app.copy_to_clipboard(visible(str(self.work.path)))
-        self.workbench.tell(f"Copied {self.work.path}")
+        self.workbench.tell(f"Asked the terminal to copy this path:\n{self.work.path}", seconds=15)
 
     def action_editor(self) -> None:
         editor, path, app = find_editor(), self.work.path, self.workbench
@@ -175,8 +177,17 @@ class Bench(LiveBench):
         self.app.push_screen(Hints(self.live))
 
     def action_wrong_turn(self) -> None:
-        self.work.take_help(ATTEMPT)
-        self.app.push_screen(WrongTurn(self.live))
+        def explain(agreed: bool | None) -> None:
+            if agreed:
+                with self.reporting():
+                    self.work.take_help(ATTEMPT)
+                    self.app.push_screen(WrongTurn(self.live))
+
+        entry = self.work.entry
+        if entry.status is Status.SOLVED or ATTEMPT in entry.help_taken:
+            explain(True)
+        else:
+            self.app.push_screen(Confirm("Show why this fix fails? It counts as help."), explain)
 
     def action_debrief(self) -> None:
         self.app.push_screen(Debrief(self.work))
@@ -209,7 +220,7 @@ class Bench(LiveBench):
     def _lend_terminal(self, use: Callable[[], None]) -> None:
         # An exception that left `suspend`, or a paint inside it, would hang the app.
         problem = None
-        with self.app.batch_update(), self.app.suspend():
+        with keyboard_lent(), self.app.batch_update(), self.app.suspend():
             try:
                 use()
             except (WorkbenchError, OSError) as error:
