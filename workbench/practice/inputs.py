@@ -15,7 +15,8 @@ class Inputs:
     """Each is a tuple literal."""
 
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
-        self._file = TomlFile(folder / "inputs.toml", warn, _validate, "Work goes on without it.")
+        then = "Work goes on without it."
+        self._file = TomlFile(folder / "inputs.toml", warn, _validate, _merge, then)
 
     def counterexamples(self, case_version: str) -> list[str]:
         """Those found for an earlier version of the case may lie outside its present contract."""
@@ -45,6 +46,16 @@ def _current(table: Table, case_version: str) -> list[str]:
     return (
         list(table.get("counterexamples", [])) if table.get("case_version") == case_version else []
     )
+
+
+def _merge(ours: Table, theirs: Table) -> Table:
+    """Git may have put one side's `case_version` above the other's counterexamples.
+
+    So only those on both sides stay. The probes find the others again.
+    """
+    kept = dict.fromkeys([*ours.get("kept", []), *theirs.get("kept", [])])
+    agreed = [a for a in ours.get("counterexamples", []) if a in theirs.get("counterexamples", [])]
+    return theirs | ours | {"kept": list(kept), "counterexamples": agreed}
 
 
 def _validate(table: Table) -> None:

@@ -45,7 +45,7 @@ class Entry:
 class Progress:
     def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
         then = "`fm-workbench check --all` rebuilds the statuses from your solution files."
-        self._file = TomlFile(path, warn, _validate, then)
+        self._file = TomlFile(path, warn, _validate, _merge, then)
 
     def entries(self) -> dict[str, Entry]:
         cases = self._file.read().get("cases", {})
@@ -124,6 +124,48 @@ def _entry(table: Table) -> Entry:
         since.astimezone(UTC) if since else None,
         str(table.get("last_checked", "")),
     )
+
+
+def _merge(ours: Table, theirs: Table) -> Table:
+    cases = dict(ours.get("cases", {}))
+    spellings = {key.upper(): key for key in cases}
+    for name, case in theirs.get("cases", {}).items():
+        key = spellings.get(name.upper(), name)
+        cases[key] = _merge_case(cases[key], case) if key in cases else case
+    return theirs | ours | {"cases": cases}
+
+
+def _merge_case(ours: Table, theirs: Table) -> Table:
+    """A solve on either side stays, with the earlier time and all the help taken."""
+
+    def values(key: str) -> list[Any]:
+        return [side[key] for side in (ours, theirs) if key in side]
+
+    older, newer = sorted((theirs, ours), key=lambda side: _moment(side.get("last_checked")))
+    case = ours | older | newer
+    if Status.SOLVED in (_status(ours), _status(theirs)):
+        case["status"] = Status.SOLVED.value
+    case["first_solved"] = min(values("first_solved"), key=_moment, default=None)
+    case["checks"] = max(values("checks"), default=None)
+    case["hints_shown"] = max(values("hints_shown"), default=None)
+    if taken := values("help_taken"):
+        case["help_taken"] = list(dict.fromkeys(str(step) for steps in taken for step in steps))
+    if since := max(values("practising_since"), key=_moment, default=None):
+        again = ours if ours.get("practising_since") == since else theirs
+        checked_later = _moment(newer.get("last_checked")) > _moment(since)
+        if checked_later and newer.get("last_verdict") == Verdict.SOLVED:
+            case["practising_since"] = None
+        else:
+            case |= {"practising_since": since, "hints_shown": again.get("hints_shown", 0)}
+    return {key: value for key, value in case.items() if value is not None}
+
+
+def _moment(value: object) -> float:
+    """For putting times in order. One typed by hand may be a date, or no time at all."""
+    try:
+        return datetime.fromisoformat(str(value)).timestamp()
+    except (ValueError, OverflowError):
+        return 0
 
 
 def _validate(table: Table) -> None:

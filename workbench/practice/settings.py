@@ -9,7 +9,8 @@ from workbench.practice.toml_file import TomlFile
 
 class Settings:
     def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
-        self._file = TomlFile(path, warn, lambda _: None, "The default settings apply.")
+        then = "The default settings apply."
+        self._file = TomlFile(path, warn, lambda _: None, lambda ours, theirs: theirs | ours, then)
         self._warn = warn
         self._warned: set[str] = set()
 
