@@ -275,3 +275,52 @@ def test_kept_inputs_are_joined_and_no_counterexample_changes_its_version(path, 
     diverge(path.with_name("inputs.toml"), adding("new", "(2,)"), adding("old", "(3,)"))
     assert inputs.kept() == ["(1,)", "(3,)", "(2,)"]
     assert not {"(1,)", "(3,)"} & {*inputs.counterexamples("new")}
+
+
+@pytest.mark.parametrize(
+    ("name", "mentions"),
+    [
+        ("progress (laptop's conflicted copy 2026-01-05).toml", 1),
+        ("progress (Copie en conflit de laptop 2026-01-05).toml", 1),
+        ("progress.sync-conflict-20260105-091500-ABCDEFG.toml", 1),
+        ("progress_conflict-20260105-091500.toml", 1),
+        ("progress 2.toml", 1),
+        ("progress-notes.toml", 0),
+        ("progress.toml.conflict-9f2c41d07b3e", 0),
+    ],
+)
+def test_a_conflicted_copy_is_mentioned_once_and_left_alone(
+    path, workspace, warned, name, mentions
+):
+    workspace.progress.start("MY-1")
+    path.with_name(name).write_bytes(path.read_bytes())
+    for case_id in ("MY-2", "MY-3"):
+        Progress(path, lambda _: None).start(case_id)  # the file that won arrives
+        assert case_id in workspace.progress.entries()
+    assert [name in warning for warning in warned] == [True] * mentions
+    assert path.with_name(name).exists()
+
+
+def test_a_copy_is_mentioned_when_the_file_itself_is_gone(path, workspace, warned):
+    path.with_name("progress (1).toml").touch()
+    assert workspace.progress.entries() == {}
+    assert "progress (1).toml" in warned[0]
+
+
+@pytest.mark.parametrize("command", ["start", "check"])
+def test_a_conflicted_copy_of_a_solution_is_mentioned(home, command):
+    write_case(home)
+    solution = write_solution(home, STARTER)
+    for name in ("my_1 (conflicted copy).py", "my_12 (conflicted copy).py", "my_1_old.py"):
+        solution.with_name(name).touch()
+    (warning,) = run(command, "my-1").stderr.splitlines()
+    assert "my_1 (conflicted copy).py" in warning
+
+
+def test_the_documented_way_to_take_a_copy_in(path, workspace):
+    workspace.progress.record("MY-1", Verdict.SOLVED)
+    path.rename(path.with_name("copy"))
+    workspace.progress.take_help("MY-1", ["hint-1"])
+    git(path.parent, "merge-file", "progress.toml", "/dev/null", "copy")
+    entry = workspace.progress.entry("MY-1")
+    assert (entry.status, entry.help_taken) == (Status.SOLVED, ("hint-1",))

@@ -1,13 +1,34 @@
 """What git and sync services leave behind when two machines have changed one file."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 _MARKER = re.compile(r"^(<{7,}|\|{7,}|={7,}|>{7,})(?: .*)?$", re.MULTILINE)
 _MAY_FOLLOW = {">": "<", "<": "|=", "|": "=", "=": ">"}
 _KEY = re.compile(r"[\w-]+(?= *=)")
+# What a sync service adds to a name. Some translate the words between the brackets.
+_COPY = re.compile(r" \(.+\)| [0-9]+|[ ._-].*conflict.*", re.IGNORECASE)
+
+
+def copy_warnings(path: Path) -> list[str]:
+    """One for each file beside `path` that is named like a conflicted copy of it."""
+    try:
+        names = os.listdir(path.parent)
+    except OSError:
+        return []
+    stem, suffix = path.stem, path.suffix
+    return [
+        f"{path.with_name(name)} looks like a conflicted copy of {path.name}, and is not read. "
+        "Take what you need from it, then delete it."
+        for name in sorted(names)
+        if name.startswith(stem)
+        and name.endswith(suffix)
+        and _COPY.fullmatch(name[len(stem) : -len(suffix)])
+    ]
 
 
 def labelled(text: str) -> str:

@@ -81,11 +81,13 @@ class TomlFile:
         try:
             data = read_plain(self.path)
         except FileNotFoundError:
+            self._mention_copies()
             return {"format": FORMAT}
         except OSError as error:
             raise WorkbenchError(f"Cannot read {self.path}: {error.strerror}.") from error
         if (last := self._last) and last[0] == data:
             return last[1]
+        self._mention_copies()
         try:
             table = tomllib.loads(text := decode(data))
         except UnicodeDecodeError as error:
@@ -146,6 +148,10 @@ class TomlFile:
             self.path.rename(aside)
             self._warn(f"{name} is damaged ({damage}) and is now {aside}. {self._then}")
             return {"format": FORMAT}
+
+    def _mention_copies(self) -> None:
+        for warning in conflicts.copy_warnings(self.path):
+            self._warn_once(warning)
 
     def _warn_once(self, warning: str) -> None:
         if warning not in self._said:

@@ -8,6 +8,7 @@ from workbench.judge import limits
 from workbench.judge.judge import Judge
 from workbench.judge.report import Report, Solution
 from workbench.library.case import Case
+from workbench.practice.conflicts import copy_warnings
 from workbench.practice.hints import ATTEMPT, help_steps
 from workbench.practice.history import History
 from workbench.practice.inputs import Inputs
@@ -39,6 +40,7 @@ class Work:
         """Create the solution file, unless it exists."""
         source = self.starter().source
         self._refuse_newer_progress()
+        self._mention_copies()
         if self.solution():
             self._progress.start(self.case.id)
         else:
@@ -85,6 +87,7 @@ class Work:
         With no file, judge the starter and record nothing.
         """
         self._refuse_newer_progress()
+        self._mention_copies()
         if (solution := self.solution()) is None:
             return judge.check(self.starter()), None
         report = judge.check(solution, self.counterexamples())
@@ -108,6 +111,10 @@ class Work:
     def _keep_present(self, *, keep: bool) -> Path | None:
         old = read_source(self.path, whole=True)
         return None if old is None else self.history.add(old, keep=keep)
+
+    def _mention_copies(self) -> None:
+        for warning in copy_warnings(self.path):
+            self.workspace.warn(warning)
 
     def _refuse_newer_progress(self) -> None:
         """Reading raises for a newer format, so it is done before anything changes."""
