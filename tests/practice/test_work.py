@@ -1,3 +1,5 @@
+import tomllib
+
 import pytest
 
 from tests.own_cases import ATTEMPT, STARTER, files_in, report_on, write_case, write_solution
@@ -49,3 +51,33 @@ def test_newer_progress_is_refused_before_anything_changes(work, home):
         with pytest.raises(WorkbenchError, match="newer"):
             act()
     assert files_in(home) == before
+
+
+@pytest.mark.parametrize("solved", [False, True])
+def test_opening_a_case_whose_text_has_not_changed_writes_nothing(work, home, solved):
+    def stamps():
+        return {path: path.stat().st_mtime_ns for path in home.rglob("*")}
+
+    work.start()
+    work.record(report_on(b"mine", solved))
+    before = files_in(home), stamps()
+    again = Work(work.workspace, work.case)
+    again.start()
+    again.record(report_on(b"mine", solved))
+    assert (files_in(home), stamps()) == before
+
+
+def test_a_known_text_is_still_recorded_when_that_is_news(work):
+    path = work.workspace.folder / "progress.toml"
+    work.record(report_on(b"one"))
+    work.record(report_on(b"two"))
+    work.record(report_on(b"two", solved=True))
+    work.reset()
+    work.record(report_on(b"two", solved=True))
+    assert work.entry.debriefed
+    work.record(report_on(b"one"))
+    case = tomllib.loads(path.read_text())["cases"]["MY-1"]
+    assert (case["last_verdict"], case["checks"]) == ("failing", 5)
+    path.unlink()
+    work.record(report_on(b"two", solved=True))
+    assert work.entry.debriefed

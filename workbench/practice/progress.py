@@ -59,15 +59,18 @@ class Progress:
     def start(self, case_id: str) -> None:
         self._change(case_id, lambda _: {})
 
-    def record(self, case_id: str, verdict: Verdict) -> None:
+    def record(self, case_id: str, verdict: Verdict, repeat: bool = False) -> None:
+        """A `repeat` is written only if it has more to tell than its time."""
+
         def change(case: Table) -> Table:
             now = datetime.now(UTC).replace(microsecond=0)
-            new: Table = {"last_verdict": verdict.value, "last_checked": now}
-            new["checks"] = case.get("checks", 0) + 1
+            new: Table = {"last_verdict": verdict.value}
             if verdict is Verdict.SOLVED:
                 new |= {"status": Status.SOLVED.value, "practising_since": None}
                 new["first_solved"] = case.get("first_solved", now)
-            return new
+            if repeat and all(case.get(key) == value for key, value in new.items()):
+                return {}
+            return new | {"last_checked": now, "checks": case.get("checks", 0) + 1}
 
         self._change(case_id, change)
 

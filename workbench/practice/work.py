@@ -10,7 +10,7 @@ from workbench.judge.report import Report, Solution
 from workbench.library.case import Case
 from workbench.practice.conflicts import copy_warnings
 from workbench.practice.hints import ATTEMPT, help_steps
-from workbench.practice.history import History
+from workbench.practice.history import History, digest
 from workbench.practice.inputs import Inputs
 from workbench.practice.progress import Entry
 from workbench.practice.solution_file import fresh, read_source
@@ -92,15 +92,18 @@ class Work:
             return judge.check(self.starter()), None
         report = judge.check(solution, self.counterexamples())
         try:
-            self.record(report)
+            self.record(report, asked=True)
             self.keep_counterexample(report)
         except WorkbenchError as error:
             return report, error
         return report, None
 
-    def record(self, report: Report) -> None:
+    def record(self, report: Report, *, asked: bool = False) -> None:
+        """Unless the check was `asked` for, a result that is already stored changes no file."""
         assert report.verdict is not None
-        self._progress.record(self.case.id, report.verdict)
+        result = (digest(report.solution.source), report.verdict)
+        repeat = not asked and any((v.digest, v.verdict) == result for v in self.history.versions())
+        self._progress.record(self.case.id, report.verdict, repeat)
         if len(report.solution.source) <= limits.SOLUTION_BYTES:
             self.history.add(report.solution.source, report)
 
