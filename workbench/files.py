@@ -12,6 +12,7 @@ from pathlib import Path
 from workbench.errors import WorkbenchError
 
 _DRAFT = re.compile(r"\.fm-workbench-([0-9]{1,9})-[0-9]+\.tmp")
+_IGNORE_LOCKS = b"/.*.lock"
 
 
 def read_plain(path: Path, limit: int = -1, *, pipe: bool = False) -> bytes:
@@ -53,6 +54,16 @@ def write_whole(path: Path, data: bytes, *, replace: bool = True) -> None:
         with suppress(OSError):
             draft.unlink()
     sync_folder(target.parent)
+
+
+def lock_path(path: Path) -> Path:
+    """The file through which the writers of `path` take turns. Git is told to ignore it."""
+    ignore = path.with_name(".gitignore")
+    with suppress(OSError, WorkbenchError):  # the write that follows has the better message
+        rules = read_plain(ignore) if ignore.exists() else b"/.gitignore"
+        if _IGNORE_LOCKS not in rules:
+            write_whole(ignore, rules.removesuffix(b"\n") + b"\n" + _IGNORE_LOCKS + b"\n")
+    return path.with_name(f".{path.name}.lock")
 
 
 def sync_folder(folder: Path) -> None:

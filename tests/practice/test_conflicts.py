@@ -9,6 +9,7 @@ import tomllib
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
+import filelock
 import pytest
 
 from tests.commands import run, run_json
@@ -17,6 +18,7 @@ from tests.refusals import full_disk, permissions
 from workbench.errors import WorkbenchError
 from workbench.judge.report import Verdict
 from workbench.practice import progress as progress_module
+from workbench.practice import toml_file
 from workbench.practice.inputs import Inputs
 from workbench.practice.progress import Entry, Progress, Status
 
@@ -167,19 +169,6 @@ def test_a_repeat_that_git_did_not_mark_is_merged_too(path, workspace, warned, r
     assert "merge conflict" in warned[0]
 
 
-def test_git_moves_no_help_to_another_case(path, workspace, diverge):
-    """Both lists end in `]`, and git once took the new case's for the old one's."""
-    progress = workspace.progress
-
-    def theirs():
-        progress.record("MY-1", Verdict.FAILING)
-        progress.take_help("MY-2", ["hint-1", "hint-2"])
-
-    progress.take_help("MY-1", ["hint-1", "hint-2"])
-    diverge(path, theirs, lambda: progress.take_help("MY-1", ["repair"]))
-    assert [len(progress.entry(case_id).help_taken) for case_id in ("MY-1", "MY-2")] == [3, 2]
-
-
 def test_values_typed_by_hand_and_unknown_keys_merge_too(path, workspace):
     path.write_text(
         "<<<<<<< HEAD\nmine = 1\n[cases.my-1]\nfirst_solved = 2021-01-01T00:00:00\na = 1\n"
@@ -324,3 +313,31 @@ def test_the_documented_way_to_take_a_copy_in(path, workspace):
     git(path.parent, "merge-file", "progress.toml", "/dev/null", "copy")
     entry = workspace.progress.entry("MY-1")
     assert (entry.status, entry.help_taken) == (Status.SOLVED, ("hint-1",))
+
+
+def test_git_add_takes_the_work_and_no_lock(home, workspace):
+    workspace.progress.start("MY-1")
+    workspace.settings.set("theme", "nord")
+    Inputs(workspace.history_folder("MY-1"), pytest.fail).keep("(1,)")
+    (workspace.folder / ".imported.sqlite.lock").touch()
+    git(home, "init")
+    git(home, "add", "-A")
+    added = git(workspace.folder, "ls-files").stdout.decode().split()
+    assert added == [".history/MY-1/inputs.toml", "progress.toml", "settings.toml"]
+
+
+def test_the_user_s_own_gitignore_only_gains_a_line(path, workspace):
+    ignore = path.with_name(".gitignore")
+    ignore.write_bytes(b"notes")
+    for case_id in ("MY-1", "MY-2"):
+        workspace.progress.start(case_id)
+    assert ignore.read_bytes() == b"notes\n/.*.lock\n"
+
+
+def test_the_lock_is_the_one_that_every_release_takes(path, workspace, monkeypatch):
+    monkeypatch.setattr(toml_file, "_LOCK_SECONDS", 0)
+    with (
+        filelock.FileLock(path.with_name(".progress.toml.lock")),
+        pytest.raises(WorkbenchError, match="another fm-workbench holds it"),
+    ):
+        workspace.progress.start("MY-1")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.files import read_plain, write_error, write_whole
+from workbench.files import lock_path, read_plain, write_error, write_whole
 from workbench.practice import conflicts
 from workbench.practice.history import digest
 from workbench.text import decode
@@ -164,7 +164,7 @@ class TomlFile:
 
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with filelock.FileLock(self.path.with_name(f".{self.path.name}.lock"), _LOCK_SECONDS):
+            with filelock.FileLock(lock_path(self.path), _LOCK_SECONDS):
                 yield
         except filelock.Timeout as error:
             raise WorkbenchError(
