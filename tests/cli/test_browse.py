@@ -117,7 +117,7 @@ def test_stats_count_by_category_and_by_kind_of_fault(home, workspace):
 def test_reading_creates_nothing(home):
     for line in ("list", "stats", "show fa-99661", "check fa-99661", "trace fa-99661 gap"):
         assert run(*line.split()).stdout
-    assert "no solution" in run("check", "--all").stdout
+    run("check", "--all")
     assert not home.exists()
 
 

@@ -6,7 +6,14 @@ from typing import Any
 
 import click
 
-from workbench.cli.options import case_argument, json_option, work_on, workspace, workspace_option
+from workbench.cli.options import (
+    case_argument,
+    json_option,
+    missing_workspace,
+    work_on,
+    workspace,
+    workspace_option,
+)
 from workbench.cli.output import say, say_json, say_prose, warn
 from workbench.library.case import Origin, Summary
 from workbench.practice.hints import help_steps
@@ -33,8 +40,7 @@ def list_(category: str | None, status: str | None, search: str, as_json: bool) 
             advice = f"Did you mean {near[0]!r}?" if near else "`fm-workbench stats` shows them."
             warn(f"There is no category {category[:60]!r}. {advice}")
     cases = {name: [*filter(None, map(catalog.summary, ids))] for name, ids in found.items()}
-    for problem in catalog.problems:
-        warn(problem)
+    _warn_of_problems()
     if as_json:
         say_json([_summary(c, status_of(entries, c.id)) for some in cases.values() for c in some])
         return
@@ -100,8 +106,7 @@ def stats(as_json: bool) -> None:
     totals = {
         key: sum(getattr(c, key) for c in categories) for key in ("total", "solved", "started")
     }
-    for problem in catalog.problems:
-        warn(problem)
+    _warn_of_problems()
     if as_json:
         say_json(
             totals | {"categories": [*map(asdict, categories)], "faults": [*map(asdict, faults)]}
@@ -115,6 +120,11 @@ def stats(as_json: bool) -> None:
         say(f"\n{'Kind of fault':<31} unaided   helped", bold=True)
     for f in faults:
         say(f"{one_line(f.fault):<32} {f.unaided:>6}  {f.helped:>7}")
+
+
+def _warn_of_problems() -> None:
+    for problem in filter(None, [missing_workspace(), *workspace().catalog.problems]):
+        warn(problem)
 
 
 def _summary(case: Summary, status: Status) -> dict[str, Any]:

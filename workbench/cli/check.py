@@ -9,6 +9,7 @@ from workbench.cli.options import (
     complete_id,
     file_option,
     json_option,
+    missing_workspace,
     solution_in,
     timeout,
     timeout_option,
@@ -61,6 +62,8 @@ def _one(sandbox: Sandbox, case_id: str, file: Path | None, as_json: bool) -> in
 
 
 def _all(sandbox: Sandbox, as_json: bool) -> int:
+    if missing := missing_workspace(by_variable=True):
+        raise WorkbenchError(missing)
     space, code, results = workspace(), 0, []
     space.progress.entries()  # a newer format is refused once, not for each case
     for case_id in space.ids_with_solutions():

@@ -1,6 +1,7 @@
 """Options that several commands take. They work before or after the command's name."""
 
 import math
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from workbench.judge import limits
 from workbench.judge.report import Solution
 from workbench.practice.solution_file import read_source
 from workbench.practice.work import Work
-from workbench.practice.workspace import Workspace, find_root
+from workbench.practice.workspace import FOLDER, HOME_VARIABLE, Workspace, find_root
 from workbench.text import one_line
 
 
@@ -68,6 +69,20 @@ def workspace() -> Workspace:
         ctx.call_on_close(ctx.meta["workspace"].close)
     found: Workspace = ctx.meta["workspace"]
     return found
+
+
+def missing_workspace(*, by_variable: bool = False) -> str | None:
+    """What to say if the workspace was named, and nothing was ever kept in it.
+
+    The variable is usually set before a first run, so it counts only with `by_variable`.
+    """
+    by_flag = "option.workspace" in click.get_current_context().meta
+    if workspace().folder.is_dir() or not (
+        by_flag or (by_variable and os.environ.get(HOME_VARIABLE))
+    ):
+        return None
+    source = "--workspace" if by_flag else HOME_VARIABLE
+    return f"There is no {FOLDER}/ in {workspace().root}. Is {source} mistyped?"
 
 
 def timeout() -> float:

@@ -13,6 +13,7 @@ from workbench.practice.progress import Progress
 from workbench.practice.settings import Settings
 
 FOLDER = "user_solutions"
+HOME_VARIABLE = "FM_WORKBENCH_HOME"
 
 
 def find_root(chosen: str | None = None) -> Path:
@@ -20,7 +21,7 @@ def find_root(chosen: str | None = None) -> Path:
     if chosen == "":  # an unset shell variable
         raise WorkbenchError("--workspace is empty. Name a folder.")
     try:
-        if named := chosen or os.environ.get("FM_WORKBENCH_HOME"):
+        if named := chosen or os.environ.get(HOME_VARIABLE):
             root = Path(os.path.abspath(os.path.expanduser(named)))
         else:
             here = Path.cwd()
