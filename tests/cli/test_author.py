@@ -2,11 +2,14 @@ import json
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from tests.archive.samples import record, row
 from tests.commands import run, run_json
-from tests.own_cases import RIGHT, files_in, pages, write_case
+from tests.own_cases import FITS_THE_FIXTURES, RIGHT, files_in, pages, write_case
 from tests.refusals import refusal
+from workbench.cli.author import verify
+from workbench.library import catalog
 
 
 def test_a_new_case_is_listed_and_passes_verify(home):
@@ -56,6 +59,33 @@ def test_survivors_show_only_with_spoilers_and_do_not_fail_the_command(home):
     quiet, told = (run("verify", "my-1", "--mutants", *more) for more in ([], ["--spoilers"]))
     assert (quiet.returncode, "abs(" in quiet.stdout) == (0, False)
     assert "survives, repair.py line 2: abs(" in told.stdout
+
+
+@pytest.mark.parametrize("form", [[], ["--json"]], ids=["plain", "json"])
+def test_spoilers_count_as_help_for_what_they_show(home, workspace, form):
+    write_case(home, repair=pages("abs(-(-items // per_page))"))
+    write_case(home, "MY-2")
+    run("verify", "my-1", "my-2", "--mutants", *form)
+    assert workspace.progress.entries() == {}
+    run("verify", "my-1", "my-2", "--mutants", "--spoilers", *form)
+    taken = [workspace.progress.entry(case_id).help_taken for case_id in ("MY-1", "MY-2")]
+    assert taken == [("attempt", "repair"), ("attempt",)]
+
+
+def test_with_no_id_only_the_cases_that_are_spoiled_count(home, workspace, monkeypatch):
+    monkeypatch.setattr(catalog, "BUNDLED", home / "none")
+    write_case(home, attempt=FITS_THE_FIXTURES)
+    write_case(home, "MY-2")
+    assert "only a probe" in CliRunner().invoke(verify, ["--spoilers"]).stdout
+    taken = {i: entry.help_taken for i, entry in workspace.progress.entries().items()}
+    assert taken == {"MY-1": ("attempt",)}
+
+
+def test_a_spoiler_that_cannot_be_counted_is_not_shown(home):
+    write_case(home, repair=pages("abs(-(-items // per_page))"))
+    (home / "user_solutions" / "progress.toml").write_text("format = 2")
+    result = run("verify", "my-1", "--mutants", "--spoilers")
+    assert ("newer" in refusal(result), result.stdout) == (True, "")
 
 
 def test_imported_cases_are_compared_with_their_records_and_judged_on_fixtures(tmp_path):

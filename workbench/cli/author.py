@@ -10,6 +10,7 @@ from workbench.authoring.scaffold import scaffold
 from workbench.authoring.verify import Proof, verify_all
 from workbench.cli.options import complete_id, json_option, workspace, workspace_option
 from workbench.cli.output import say, say_json, say_path
+from workbench.practice.hints import ATTEMPT, REPAIR
 from workbench.text import count
 
 
@@ -30,7 +31,9 @@ def new(case_id: str, title: str, category: str) -> None:
 @click.option(
     "--mutants", is_flag=True, help="Also see how many mutations of the repair are caught."
 )
-@click.option("--spoilers", is_flag=True, help="Show the mutants that survive.")
+@click.option(
+    "--spoilers", is_flag=True, help="Show the mutants that survive. Counts as help taken."
+)
 @json_option
 @workspace_option
 def verify(ids: tuple[str, ...], mutants: bool, spoilers: bool, as_json: bool) -> None:
@@ -54,6 +57,8 @@ def verify(ids: tuple[str, ...], mutants: bool, spoilers: bool, as_json: bool) -
     for done, proof in enumerate(proofs, start=1):
         progress(done, proof)
     for proof in verify_all(cases, mutants=mutants):
+        if spoilers and (steps := _spoiled(proof, named=bool(wanted))):
+            workspace().progress.take_help(proof.case, steps)
         proofs.append(proof)
         progress(len(proofs), proof)
     sound = sum(not proof.problems for proof in proofs)
@@ -69,6 +74,12 @@ def verify(ids: tuple[str, ...], mutants: bool, spoilers: bool, as_json: bool) -
         )
         say(f"{sound} of {count(total, 'case')} sound.{score_text}", bold=True)
     click.get_current_context().exit(0 if sound == total else 1)
+
+
+def _spoiled(proof: Proof, *, named: bool) -> list[str]:
+    """A run over the whole library does not count against the cases it says nothing of."""
+    attempt = proof.probe_only or (named and proof.probes)
+    return [step for step, shown in ((ATTEMPT, attempt), (REPAIR, proof.survivors)) if shown]
 
 
 def _say_proof(position: str, proof: Proof, spoilers: bool) -> None:
