@@ -17,6 +17,18 @@ def test_a_link_and_its_target_s_mode_survive_a_write(tmp_path):
     assert (target.read_bytes(), target.stat().st_mode & 0o777) == (b"new", 0o640)
 
 
+@pytest.mark.parametrize("name", ["target", "link"])
+def test_a_read_only_file_is_not_replaced(tmp_path, name):
+    target = tmp_path / "target"
+    target.write_bytes(b"old")
+    target.chmod(0o444)
+    (tmp_path / "link").symlink_to(target)
+    write_whole(tmp_path / name, b"new", replace=False)
+    with pytest.raises(WorkbenchError, match=f"{name}: it is read-only"):
+        write_whole(tmp_path / name, b"new")
+    assert target.read_bytes() == b"old"
+
+
 def test_without_replace_the_first_text_stays(tmp_path):
     for text in (b"first", b"second"):
         write_whole(tmp_path / "file", text, replace=False)

@@ -46,6 +46,7 @@ def write_whole(path: Path, data: bytes, *, replace: bool = True) -> None:
         if target.exists():
             if not replace:
                 return
+            refuse_read_only(path)
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
@@ -54,6 +55,16 @@ def write_whole(path: Path, data: bytes, *, replace: bool = True) -> None:
         with suppress(OSError):
             draft.unlink()
     sync_folder(target.parent)
+
+
+def refuse_read_only(path: Path) -> None:
+    """The system would let a rename replace it, since that needs only a writable folder."""
+    with suppress(OSError):
+        if not path.stat().st_mode & stat.S_IWUSR:
+            raise WorkbenchError(
+                f"Cannot write {path}: it is read-only, and was left alone. "
+                "`chmod u+w` makes it writable."
+            )
 
 
 def lock_path(path: Path) -> Path:

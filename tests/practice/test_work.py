@@ -5,6 +5,7 @@ import pytest
 from tests.own_cases import ATTEMPT, STARTER, files_in, report_on, write_case, write_solution
 from workbench.errors import WorkbenchError
 from workbench.judge import limits
+from workbench.practice.draft import Draft
 from workbench.practice.work import Work
 
 
@@ -81,3 +82,23 @@ def test_a_known_text_is_still_recorded_when_that_is_news(work):
     path.unlink()
     work.record(report_on(b"two", solved=True))
     assert work.entry.debriefed
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        Work.reset,
+        lambda work: work.reset(to_attempt=True),
+        lambda work: work.replace(b"restored"),
+        lambda work: Draft(work).save("typed"),
+    ],
+    ids=["reset", "reset to the attempt", "restore", "edit in place"],
+)
+def test_a_read_only_solution_is_refused_before_anything_changes(work, home, change):
+    write_solution(home, "mine").chmod(0o444)
+    work.start()
+    work.record(report_on(b"right", solved=True))
+    before = files_in(home)
+    with pytest.raises(WorkbenchError, match=r"my_1\.py: it is read-only.*chmod"):
+        change(work)
+    assert files_in(home) == before

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
-from workbench.files import write_whole
+from workbench.files import refuse_read_only, write_whole
 from workbench.judge import limits
 from workbench.judge.judge import Judge
 from workbench.judge.report import Report, Solution
@@ -54,6 +54,7 @@ class Work:
         if program is None:
             raise WorkbenchError(f"{self.case.id} has no unsuccessful fix to start from.")
         self._refuse_newer_progress()
+        refuse_read_only(self.path)
         # The solution changes last: a reset that fails leaves it as it was, and a spoiler is
         # never handed over without being counted.
         self._keep_present(keep=True)
@@ -64,6 +65,7 @@ class Work:
 
     def replace(self, source: bytes, *, keep: bool = True) -> Path | None:
         """Write the solution, after the old text is safe in the history. Returns where that is."""
+        refuse_read_only(self.path)
         kept = self._keep_present(keep=keep)
         write_whole(self.path, source)
         return kept
