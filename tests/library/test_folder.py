@@ -101,3 +101,37 @@ def test_the_category_folder_is_optional_and_other_things_are_passed_over(home):
     (root / "notes.txt").touch()
     (root / "empty").mkdir()
     assert list(case_folders(root)) == [flat, nested]
+
+
+def moved(home, case_id, place):
+    target = home / "user_solutions" / "cases" / place
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return write_case(home, case_id).rename(target)
+
+
+@pytest.mark.parametrize("place", ["a/b/one", "a/b/c/d/e/one"])
+def test_a_case_is_found_at_any_depth(home, workspace, place):
+    moved(home, "MY-1", place)
+    assert (workspace.catalog.ids("Paging"), workspace.catalog.problems) == (["MY-1"], [])
+
+
+def test_a_case_straight_in_the_cases_folder_is_found(home, workspace):
+    for path in list(write_case(home).iterdir()):
+        path.rename(workspace.own_cases / path.name)
+    assert workspace.catalog.ids("Paging") == ["MY-1"]
+
+
+def test_a_deep_copy_is_reported_and_does_not_take_the_case_s_place(home, workspace):
+    copy = moved(home, "MY-1", "archive/2025/one")
+    write_case(home, title="The present one")
+    assert workspace.catalog.get("MY-1").title == "The present one"
+    assert workspace.catalog.problems == [f"{copy}/case.toml: `id` MY-1 is already taken"]
+
+
+def test_looking_deeper_passes_over_loops_backups_and_other_code(home, workspace):
+    root, case = workspace.own_cases, moved(home, "MY-1", "mine/one")
+    moved(home, "MY-1", "mine/one/backup")
+    (root / "mine" / "loop").symlink_to(root)
+    (root / "venv" / "lib" / "django").mkdir(parents=True)
+    (root / "venv" / "lib" / "django" / "checks.py").touch()
+    assert list(case_folders(root)) == [case]

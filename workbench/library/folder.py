@@ -20,29 +20,40 @@ FORMAT = 1
 PROGRAMS = ("broken.py", "attempt.py", "repair.py", "checks.py", "probes.py")
 MAX_FILE_BYTES = 2 * 2**20
 
+_USUAL_DEPTH = 2  # <category>/<case>
 _REQUIRED = ("title", "category", "contract", "why", "scope")
 _SPOILERS = ("root_cause", "failed_approach", "fault")
 _OPTIONAL = ("group", "credit")
 
 
-def case_folders(root: Path, depth: int = 0) -> Iterator[Path]:
-    """The folders under `root` that hold part of a case, with or without a category folder.
+def case_folders(root: Path) -> list[Path]:
+    """The folders under `root` that hold part of a case, at any depth.
 
-    One that cannot be looked into is among them, so that reading it reports why.
+    One that cannot be looked into is among them, so that reading it reports why. Those below the
+    usual depth come last, so that a copy put away in `old/` never takes a case's id.
     """
+    usual = len(root.parts) + _USUAL_DEPTH
+    return sorted(_search(root, ()), key=lambda folder: len(folder.parts) > usual)
+
+
+def _search(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
     try:
-        names = sorted(os.listdir(root))
+        names = sorted(os.listdir(folder))
     except (FileNotFoundError, NotADirectoryError):
         return
     except OSError:
-        if os.path.isdir(root):
-            yield root
+        if os.path.isdir(folder):
+            yield folder
         return
-    if depth and not {"case.toml", *PROGRAMS}.isdisjoint(names):
-        yield root
-    for name in names if depth < 2 else ():
+    depth, described = len(above), "case.toml" in names
+    # Only where cases usually lie is a name as common as `checks.py` a sign of one.
+    if described or (0 < depth <= _USUAL_DEPTH and not set(PROGRAMS).isdisjoint(names)):
+        yield folder
+    if depth >= _USUAL_DEPTH and (described or any(map(folder.samefile, above))):
+        return  # a case's own subfolders, or a link that leads back up
+    for name in names:
         if not name.startswith(".") and name not in ("case.toml", *PROGRAMS):
-            yield from case_folders(root / name, depth + 1)
+            yield from _search(folder / name, (*above, folder))
 
 
 def read_case(folder: Path, origin: Origin) -> Case:
