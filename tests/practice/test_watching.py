@@ -1,14 +1,17 @@
 import os
+import platform
 import queue
 import shutil
+from contextlib import suppress
 
 import pytest
 import watchfiles
 
+from workbench.practice import watching
 from workbench.practice.watching import Watcher
 
 
-@pytest.fixture(params=["events", "polling", "silence", "no watches left"])
+@pytest.fixture(params=["events", "silence", "no watches left"])
 def watched(request, tmp_path, monkeypatch):
     """The file, under a folder that watchfiles ignores by default, and what is seen of it."""
 
@@ -19,7 +22,6 @@ def watched(request, tmp_path, monkeypatch):
     def exhausted(*_, **__):
         raise OSError("OS file watch limit reached")
 
-    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "1" if request.param == "polling" else "false")
     if fake := {"silence": silent, "no watches left": exhausted}.get(request.param):
         monkeypatch.setattr(watchfiles, "watch", fake)
     path = tmp_path / ".venv" / "user_solutions" / "fa_1.py"
@@ -39,6 +41,37 @@ def test_each_save_by_rename_is_seen(watched):
         path.with_suffix(".swp").write_bytes(text)
         path.with_suffix(".swp").replace(path)
         assert seen() == text
+
+
+@pytest.mark.parametrize("system", ["this one", "WSL2"])
+@pytest.mark.parametrize("linked", [False, True], ids=["file", "link"])
+def test_events_alone_tell_of_a_save(tmp_path, monkeypatch, system, linked):
+    """With every poll, ours and watchfiles', slowed until it cannot stand in for them."""
+    monkeypatch.setattr(watching, "_POLL_MS", 3_600_000)
+    monkeypatch.setenv("WATCHFILES_POLL_DELAY_MS", "3600000")
+    if system == "WSL2":
+        wsl = platform.uname()._replace(system="Linux", release="5.15.1-microsoft-standard-WSL2")
+        monkeypatch.setattr(platform, "uname", lambda: wsl)
+    path, link, seen = tmp_path / ".venv" / "fa_1.py", tmp_path / "link.py", queue.SimpleQueue()
+    path.parent.mkdir()
+    path.write_bytes(b"first")
+    link.symlink_to(path)
+    watcher = Watcher(link if linked else path, seen.put)
+    watcher.start()
+    try:
+        assert seen.get(timeout=30) == b"first"
+        for _ in range(100):  # nothing tells when the watch is in place, so save until it is
+            path.with_suffix(".swp").write_bytes(b"renamed")
+            path.with_suffix(".swp").replace(path)
+            with suppress(queue.Empty):
+                assert seen.get(timeout=0.1) == b"renamed"
+                break
+        else:
+            pytest.fail("no event came")
+        path.write_bytes(b"in place")
+        assert seen.get(timeout=30) == b"in place"
+    finally:
+        watcher.stop()
 
 
 def test_the_last_of_quick_saves_is_what_stands(watched):

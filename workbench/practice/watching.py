@@ -68,6 +68,7 @@ class Watcher:
             *{self._path.parent, Path(os.path.realpath(self._path)).parent},
             watch_filter=None,
             recursive=False,
+            force_polling=False,  # or it polls on WSL2, where events do come, and sooner
             step=_STEP_MS,
             debounce=50,
             rust_timeout=_POLL_MS,
