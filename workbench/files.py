@@ -12,6 +12,7 @@ from pathlib import Path
 from workbench.errors import WorkbenchError
 
 _DRAFT = re.compile(r"\.fm-workbench-([0-9]{1,9})-[0-9]+\.tmp")
+_IGNORE_LOCKS = b"/.*.lock"
 
 
 def read_plain(path: Path, limit: int = -1, *, pipe: bool = False) -> bytes:
@@ -45,6 +46,7 @@ def write_whole(path: Path, data: bytes, *, replace: bool = True) -> None:
         if target.exists():
             if not replace:
                 return
+            refuse_read_only(path)
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
@@ -53,6 +55,26 @@ def write_whole(path: Path, data: bytes, *, replace: bool = True) -> None:
         with suppress(OSError):
             draft.unlink()
     sync_folder(target.parent)
+
+
+def refuse_read_only(path: Path) -> None:
+    """The system would let a rename replace it, since that needs only a writable folder."""
+    with suppress(OSError):
+        if not path.stat().st_mode & stat.S_IWUSR:
+            raise WorkbenchError(
+                f"Cannot write {path}: it is read-only, and was left alone. "
+                "`chmod u+w` makes it writable."
+            )
+
+
+def lock_path(path: Path) -> Path:
+    """The file through which the writers of `path` take turns. Git is told to ignore it."""
+    ignore = path.with_name(".gitignore")
+    with suppress(OSError, WorkbenchError):  # the write that follows has the better message
+        rules = read_plain(ignore) if ignore.exists() else b"/.gitignore"
+        if _IGNORE_LOCKS not in rules:
+            write_whole(ignore, rules.removesuffix(b"\n") + b"\n" + _IGNORE_LOCKS + b"\n")
+    return path.with_name(f".{path.name}.lock")
 
 
 def sync_folder(folder: Path) -> None:

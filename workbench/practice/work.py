@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
-from workbench.files import write_whole
+from workbench.files import refuse_read_only, write_whole
 from workbench.judge import limits
 from workbench.judge.judge import Judge
 from workbench.judge.report import Report, Solution
 from workbench.library.case import Case
+from workbench.practice.conflicts import copy_warnings
 from workbench.practice.hints import ATTEMPT, help_steps
-from workbench.practice.history import History
+from workbench.practice.history import History, digest
 from workbench.practice.inputs import Inputs
 from workbench.practice.progress import Entry
 from workbench.practice.solution_file import fresh, read_source
@@ -39,6 +40,7 @@ class Work:
         """Create the solution file, unless it exists."""
         source = self.starter().source
         self._refuse_newer_progress()
+        self._mention_copies()
         if self.solution():
             self._progress.start(self.case.id)
         else:
@@ -52,6 +54,7 @@ class Work:
         if program is None:
             raise WorkbenchError(f"{self.case.id} has no unsuccessful fix to start from.")
         self._refuse_newer_progress()
+        refuse_read_only(self.path)
         # The solution changes last: a reset that fails leaves it as it was, and a spoiler is
         # never handed over without being counted.
         self._keep_present(keep=True)
@@ -62,6 +65,7 @@ class Work:
 
     def replace(self, source: bytes, *, keep: bool = True) -> Path | None:
         """Write the solution, after the old text is safe in the history. Returns where that is."""
+        refuse_read_only(self.path)
         kept = self._keep_present(keep=keep)
         write_whole(self.path, source)
         return kept
@@ -85,19 +89,23 @@ class Work:
         With no file, judge the starter and record nothing.
         """
         self._refuse_newer_progress()
+        self._mention_copies()
         if (solution := self.solution()) is None:
             return judge.check(self.starter()), None
         report = judge.check(solution, self.counterexamples())
         try:
-            self.record(report)
+            self.record(report, asked=True)
             self.keep_counterexample(report)
         except WorkbenchError as error:
             return report, error
         return report, None
 
-    def record(self, report: Report) -> None:
+    def record(self, report: Report, *, asked: bool = False) -> None:
+        """Unless the check was `asked` for, a result that is already stored changes no file."""
         assert report.verdict is not None
-        self._progress.record(self.case.id, report.verdict)
+        result = (digest(report.solution.source), report.verdict)
+        repeat = not asked and any((v.digest, v.verdict) == result for v in self.history.versions())
+        self._progress.record(self.case.id, report.verdict, repeat)
         if len(report.solution.source) <= limits.SOLUTION_BYTES:
             self.history.add(report.solution.source, report)
 
@@ -108,6 +116,10 @@ class Work:
     def _keep_present(self, *, keep: bool) -> Path | None:
         old = read_source(self.path, whole=True)
         return None if old is None else self.history.add(old, keep=keep)
+
+    def _mention_copies(self) -> None:
+        for warning in copy_warnings(self.path):
+            self.workspace.warn(warning)
 
     def _refuse_newer_progress(self) -> None:
         """Reading raises for a newer format, so it is done before anything changes."""
