@@ -5,8 +5,8 @@ import os
 import pytest
 
 from tests.leftovers import no_process_is_left  # noqa: F401 (a fixture)
-from workbench.judge.sandbox import Sandbox
-from workbench.practice.workspace import Workspace
+from workbench.sandbox.sandbox import Sandbox
+from workbench.workspace.workspace import Workspace
 
 
 @pytest.fixture(scope="session")

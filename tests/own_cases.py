@@ -2,7 +2,8 @@
 
 import tomli_w
 
-from workbench.judge.report import Fixture, Outcome, ProbeStatus, Probing, Report, Solution
+from workbench.model.report import Outcome, ProbeStatus, Probing, Report, Result
+from workbench.model.snapshot import Snapshot
 
 
 def pages(expression):
@@ -62,8 +63,8 @@ def write_solution(home, text, case_id="MY-1"):
 
 def report_on(source, solved=False):
     """A verdict to store, without the cost of judging."""
-    fixture = Fixture(1, 0, "only", Outcome.PASSED if solved else Outcome.FAILED)
-    return Report(Solution(source), (fixture,), probing=Probing(ProbeStatus.UNAVAILABLE))
+    fixture = Result("only", Outcome.PASSED if solved else Outcome.FAILED)
+    return Report(Snapshot.of(source), (fixture,), probing=Probing(ProbeStatus.UNAVAILABLE))
 
 
 def files_in(folder):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tests.commands import ROOT
 from tests.tui.driving import CASE, FITS_THE_FIXTURES, launched
-from workbench.practice.solution_file import header
-from workbench.practice.workspace import Workspace
+from workbench.workspace.solution_file import header
+from workbench.workspace.workspace import Workspace
 
 
 async def draw(workspace):

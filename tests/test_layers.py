@@ -1,4 +1,5 @@
 import ast
+import graphlib
 import subprocess
 import sys
 
@@ -7,7 +8,24 @@ import pytest
 from tests.commands import ROOT
 from tests.own_cases import FITS_THE_FIXTURES, write_case, write_solution
 
-LAYERS = {"cli": 4, "tui": 4, "practice": 3, "authoring": 3, "archive": 3, "judge": 2, "library": 1}
+# Each may import those on the lines below it.
+LAYERS = {
+    name: -height
+    for height, names in enumerate(
+        [
+            "cli tui",
+            "present",
+            "practice authoring",
+            "workspace",
+            "library",
+            "debugger failuremap",
+            "judge",
+            "sandbox",
+            "model",
+        ]
+    )
+    for name in names.split()
+}
 PACKAGE = ROOT / "workbench"
 
 
@@ -32,9 +50,28 @@ def test_imports_go_down_but_for_the_two_launches():
     for file, name in imports():
         if name.startswith("workbench."):
             source, target = file.parts[0], name.split(".")[1]
-            if target in LAYERS and source != target and LAYERS[target] >= LAYERS.get(source, 0):
+            if target in LAYERS and source != target and LAYERS[target] >= LAYERS.get(source, -99):
                 upward.add((str(file), target))
     assert upward == {("__main__.py", "cli"), ("cli/main.py", "tui")}
+
+
+def test_no_module_imports_in_a_circle_even_for_types_or_inside_a_function():
+    def module(name):
+        path = ROOT / name.replace(".", "/")
+        found = (path.with_suffix(".py"), path / "__init__.py", path.parent.with_suffix(".py"))
+        return next((p.relative_to(PACKAGE) for p in found if p.is_file()), None)
+
+    order = graphlib.TopologicalSorter()
+    for file, name in imports():
+        if name.startswith("workbench.") and module(name):
+            order.add(file, module(name))
+    assert len(list(order.static_order())) > 100  # raises CycleError, which names the circle
+
+
+def test_the_model_imports_nothing_that_does_input_or_output():
+    used = {name.split(".")[0] for file, name in imports() if file.parts[0] == "model"}
+    assert not used & {"pathlib", "io", "subprocess", "socket", "sqlite3", "shutil", "tempfile"}
+    assert not any(n.startswith("workbench.files") for f, n in imports() if f.parts[0] == "model")
 
 
 def test_only_the_tui_imports_textual():

@@ -3,6 +3,7 @@
 import io
 import re
 import textwrap
+import unicodedata
 
 # Controls, lone surrogates, line separators, and the marks that reverse the reading direction.
 _HIDDEN = re.compile(
@@ -45,3 +46,15 @@ def wrap(text: str, width: int) -> list[str]:
 def count(number: int, noun: str) -> str:
     """`1 case`, `1,200 cases`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def fold(text: str) -> str:
+    """Text as a search compares it: in one letter case, and with one spelling of each accent."""
+    return unicodedata.normalize("NFC", text.casefold())
+
+
+def without_header(text: str) -> tuple[int, str]:
+    """How many comment lines the text begins with, and the rest."""
+    lines = text.split("\n")
+    skip = next((i for i, line in enumerate(lines) if line.strip()[:1] not in ("", "#")), 0)
+    return skip, "\n".join(lines[skip:])

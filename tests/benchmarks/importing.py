@@ -18,7 +18,7 @@ from pathlib import Path
 
 from tests.benchmarks.synthetic import write_rows
 from tests.commands import PROGRAM
-from workbench.practice.workspace import Workspace
+from workbench.workspace.workspace import Workspace
 
 REPEATS = 3
 QUERIES = ("e", "q", "zq", "the", "fa-1234", "nowhere", "tier t1 the a of", "merge overlap span")

@@ -17,7 +17,7 @@ from tests.benchmarks import peers
 from tests.benchmarks.browsing import archive
 from tests.benchmarks.timing import compare, drain, launch_time, peer_saves, timed_save
 from tests.terminal import Terminal
-from workbench.practice.workspace import Workspace
+from workbench.workspace.workspace import Workspace
 
 PROGRAM = peers.BIN / "fm-workbench"
 SIZE = (140, 40)
@@ -37,14 +37,14 @@ def bench(space, case):
 def marked(case, number):
     """The starter, doing all its work and then returning a value that has not been seen yet."""
     wrapper = f"def solve(*args, inner=solve):\n    inner(*args)\n    return 'mark{number}x'\n"
-    return f"{case.code.starter}\n\n{wrapper}", f"mark{number}x"
+    return f"{case.code.starter.text()}\n\n{wrapper}", f"mark{number}x"
 
 
 def saves(space):
     cases = space.catalog.folders
-    largest = max(cases.values(), key=lambda c: len(c.code.starter) + len(c.code.checks))
+    largest = max(cases.values(), key=lambda c: len(c.code.starter.text()) + len(c.code.checks))
     for measure, case, period, target in (
-        ("Save to screen, FA-99661", cases["FA-99661"], 0.4, 0.5),
+        ("Save to screen, FA-99661", cases["FA-99661"], 0.4, 0.25),
         (f"The same, largest case {largest.id}", largest, 0.4, 1),
         ("The same, saves 100 ms apart", cases["FA-99661"], 0.1, 1),
     ):
@@ -54,7 +54,7 @@ def saves(space):
             ours = [timed_save(terminal, path, text, mark, period) for text, mark in edits]
         path.unlink()
         program = space.root / "program.py"
-        program.write_text(peers.whole_program(case.code.starter, case.code.checks))
+        program.write_text(peers.whole_program(case.code.starter.text(), case.code.checks))
         with peers.entr(program) as terminal:
             terminal.wait_for("passed")
             drain(terminal, 0.5)
@@ -69,7 +69,7 @@ def solved(space):
     for case in space.catalog.folders.values():
         terminal, path = bench(space, case)
         with terminal:
-            ours.append(timed_save(terminal, path, case.code.repair, "Solved", 0))
+            ours.append(timed_save(terminal, path, case.code.repair.text(), "Solved", 0))
         path.unlink()
     (folder / "solution.py").write_text("")
     with peers.pytest_watcher(folder) as terminal:
@@ -77,7 +77,7 @@ def solved(space):
         drain(terminal, 1)
         for case in space.catalog.folders.values():
             (folder / "checks.txt").write_text(case.code.checks)
-            edit = (case.code.repair, "5 passed")
+            edit = (case.code.repair.text(), "5 passed")
             theirs += peer_saves(terminal, folder / "solution.py", [edit], 1.2)
     compare(f"Correct save to solved, {len(ours)} cases", ours, "pytest-watcher", theirs, 0.5)
 
@@ -95,7 +95,7 @@ def launch(space):
         for _ in range(21)
     ]
     ours, theirs = zip(*pairs[1:], strict=True)
-    compare("Launch to the browser", ours, "bare Textual app", theirs, 1.6)
+    compare("Launch to the browser", ours, "bare Textual app", theirs, 1.4)
 
 
 def family(terminal):

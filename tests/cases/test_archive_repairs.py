@@ -7,10 +7,10 @@ import pytest
 
 from tests.commands import ROOT
 from tests.judge.programs import PATIENT, sections, solution
-from workbench.judge.judge import Judge
-from workbench.judge.report import Verdict
-from workbench.library.case import Origin
 from workbench.library.folder import read_case
+from workbench.library.kinds import judge_for
+from workbench.model.case import Origin
+from workbench.model.report import Verdict
 
 REPAIRS = sections(Path(__file__).with_name("archive_repairs"))
 
@@ -19,8 +19,8 @@ REPAIRS = sections(Path(__file__).with_name("archive_repairs"))
 def test_a_repair_that_passes_every_fixture_gets_the_verdict_it_deserves(sandbox, name):
     case_id, kind, _ = name.split(": ")
     (folder,) = ROOT.glob(f"cases/*/{case_id}-*")
-    with Judge(read_case(folder, Origin.BUNDLED), sandbox, PATIENT) as judge:
-        report = judge.probe(judge.run_fixtures(solution(REPAIRS[name])))
+    with judge_for(read_case(folder, Origin.BUNDLED), sandbox, PATIENT) as judge:
+        report = next(r for r in judge.stages(solution(REPAIRS[name])) if r.verdict)
     failures = [report.error, report.probing, *(f for f in report.fixtures if not f.passed)]
     assert report.verdict is {"right": Verdict.SOLVED, "wrong": Verdict.INCOMPLETE}[kind], failures
 

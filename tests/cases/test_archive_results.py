@@ -8,8 +8,8 @@ import pytest
 
 from tests.commands import ARCHIVE, ROOT
 from tests.judge.programs import imported, judged, results, run_alone
-from workbench.library.case import Origin
 from workbench.library.folder import read_case
+from workbench.model.case import Origin
 
 pytestmark = pytest.mark.skipif(not ARCHIVE.is_dir(), reason="needs Failure Map's own files")
 
@@ -35,6 +35,6 @@ def test_bundled_and_imported_give_the_published_results_in_every_variant(sandbo
     inputs = [ast.literal_eval(row[2]) for row in run_alone(program.replace("def check(", _ECHO))]
     (folder,) = ROOT.glob(f"cases/*/{case_id}-*")
     for case in (read_case(folder, Origin.BUNDLED), imported(broken, attempt, (3, 12))):
-        report = judged(sandbox, case, getattr(case.code, part))
+        report = judged(sandbox, case, getattr(case.code, part).source)
         assert results(report) == published
         assert [fixture.input for fixture in report.fixtures] == inputs

@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from tests.commands import ROOT
-from workbench.judge.fixtures import FixtureRun
-from workbench.judge.report import Solution
-from workbench.judge.sandbox import Sandbox
+from workbench.failuremap.store.reader import Store
 from workbench.library.catalog import Catalog
-from workbench.library.store import Store
+from workbench.library.kinds import judge_for
+from workbench.model.snapshot import Snapshot
+from workbench.sandbox.sandbox import Sandbox
 
 CATALOG = Catalog(Path("/nonexistent"), Store(Path("/nonexistent/imported.sqlite")))
 CASES = list(CATALOG.folders.values())
@@ -39,8 +39,8 @@ each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
 
 @pytest.fixture(scope="module")
 def run():
-    with Sandbox(preload=True) as sandbox:
-        yield lambda case, text: FixtureRun(sandbox, case.code, Solution(text.encode()), 10).run()
+    with Sandbox(many_jobs=True) as sandbox:
+        yield lambda case, text: judge_for(case, sandbox, 10).harness.run(Snapshot.of(text))
 
 
 def test_twelve_categories_each_climb_through_six_cases():
@@ -54,7 +54,7 @@ def test_twelve_categories_each_climb_through_six_cases():
 
 
 def test_in_a_dozen_cases_or_more_only_a_probe_exposes_the_attempt(run):
-    assert sum(run(case, case.code.attempt).verdict is None for case in CASES) >= 12
+    assert sum(run(case, case.code.attempt.text()).verdict is None for case in CASES) >= 12
 
 
 @each_case
@@ -71,7 +71,7 @@ def test_the_prose_keeps_the_house_rules(case):
 def test_the_worked_example_is_true_of_the_repair(case):
     example = textwrap.dedent(re.split(r"\n\s*\n", case.contract)[-1])
     scope = {"__name__": __name__}
-    exec(case.code.repair, scope)
+    exec(case.code.repair.text(), scope)
     assert "==" in example
     assert eval(f"({example})", scope) is True
 
@@ -79,10 +79,15 @@ def test_the_worked_example_is_true_of_the_repair(case):
 @each_case
 def test_the_programs_are_plain_and_of_the_stated_size(case):
     if case.difficulty == 3:
-        lines = case.code.starter.splitlines()
+        lines = case.code.starter.text().splitlines()
         assert sum(map(bool, lines)) >= 40
         assert len(lines) <= 100
-    for source in (case.code.starter, case.code.attempt, case.code.repair, case.code.checks):
+    for source in (
+        case.code.starter.text(),
+        case.code.attempt.text(),
+        case.code.repair.text(),
+        case.code.checks,
+    ):
         assert "noqa" not in source
         for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.Import | ast.ImportFrom):
@@ -93,7 +98,7 @@ def test_the_programs_are_plain_and_of_the_stated_size(case):
 
 @each_case
 def test_the_starter_passes_some_of_six_to_ten_fixtures_that_vary(case, run):
-    fixtures = run(case, case.code.starter).fixtures
+    fixtures = run(case, case.code.starter.text()).fixtures
     variants = [[f for f in fixtures if f.variant == n] for n in range(1, 6)]
     for variant in variants:
         assert 6 <= len(variant) <= 10
@@ -103,6 +108,6 @@ def test_the_starter_passes_some_of_six_to_ten_fixtures_that_vary(case, run):
 
 @each_case
 def test_a_repair_may_change_its_arguments(case, run):
-    fixtures = run(case, case.code.repair + WRECKS_ITS_ARGUMENTS).fixtures
+    fixtures = run(case, case.code.repair.text() + WRECKS_ITS_ARGUMENTS).fixtures
     assert fixtures
     assert [f.label for f in fixtures if not f.passed] == []

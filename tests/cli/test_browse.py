@@ -12,7 +12,7 @@ from tests.own_cases import (
     write_case,
     write_solution,
 )
-from workbench.judge.report import Verdict
+from workbench.model.report import Verdict
 
 SUMMARY = {
     "id": "MY-1",
@@ -133,3 +133,12 @@ def test_escapes_and_markup_stay_text(home):
         assert "\x1b" not in result.stdout + result.stderr
     assert files_in(home) == before
     assert run("check", "my-1").stdout.count("[/b] \\x1b[2J {0} %s") >= 3  # label, error, print
+
+
+def test_about_says_where_the_work_is_and_whether_it_is_confined(home):
+    facts = run_json("about")
+    assert (facts["workspace"], facts["confinement"].split(":")[0] in ("on", "off")) == (
+        str(home),
+        True,
+    )
+    assert facts["confinement"] in run("about").stdout

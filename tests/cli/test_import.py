@@ -6,8 +6,8 @@ import sys
 import pexpect
 import pytest
 
-from tests.archive.samples import lines, page, record, row, save
 from tests.commands import PROGRAM, ROOT, run, run_json
+from tests.failuremap.samples import lines, page, record, row, save
 
 
 def imported():
@@ -101,4 +101,4 @@ def test_other_commands_do_not_load_the_importer():
     code = "import sys, workbench.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=ROOT).split()
     assert "workbench.cli.importing" in loaded
-    assert not {"workbench.archive", "workbench.library.store_draft", "filelock"} & set(loaded)
+    assert not {"workbench.archive", "workbench.failuremap.store.writer", "filelock"} & set(loaded)

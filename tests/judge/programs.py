@@ -4,12 +4,16 @@ import ast
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from textwrap import dedent
 
-from workbench.judge.judge import Judge
-from workbench.judge.report import Solution
-from workbench.library.case import VARIANTS, Case, Code, Origin
-from workbench.library.cut import cut
+from workbench.failuremap.cutting.cut import cut
+from workbench.failuremap.published import PublishedCode
+from workbench.judge.function.code import VARIANTS, FunctionCode
+from workbench.library.kinds import judge_for
+from workbench.model.case import Case, Origin
+from workbench.model.report import Outcome, Result
+from workbench.model.snapshot import Snapshot
 
 PATIENT = 30.0
 """A timeout that no loaded machine reaches."""
@@ -83,26 +87,41 @@ def results(report):
     return [(f.variant, f.label, f.actual, f.expected, f.passed) for f in report.fixtures]
 
 
-def case_of(code, **more):
+def code_with(code=None, **changes):
+    """Function code, or a change to some, with its programs given as text."""
+    for name in changes.keys() & {"starter", "attempt", "repair"}:
+        changes[name] = changes[name] and Snapshot.of(changes[name])
+    return replace(code, **changes) if code else FunctionCode(**changes)
+
+
+def case_of(code):
     origin = Origin.IMPORTED if code.repair is None else Origin.OWN
     summary = {"id": "T-1", "title": "T", "category": "T", "difficulty": None, "origin": origin}
-    return Case(**summary, contract="T", load_code=lambda: code, **more)
+    return Case(**summary, contract="T", load_code=lambda: code)
 
 
 def imported(broken, attempt=None, python=None, **more):
-    return case_of(cut(broken, attempt, python), **more)
+    return case_of(replace(cut(broken, attempt, python), **more))
 
 
 def fixtures_only(checks, starter="def solve(*_): pass", shared=()):
-    return case_of(Code(dedent(starter), dedent(checks), frozenset(shared)))
+    starter = Snapshot.of(dedent(starter))
+    return case_of(PublishedCode(starter=starter, checks=dedent(checks), shared=frozenset(shared)))
+
+
+def recorded(label, actual, expected, passed):
+    status = Outcome.PASSED if passed else Outcome.FAILED
+    return Result(label, status, actual=actual, expected=expected)
 
 
 def solution(source):
-    return Solution(source if isinstance(source, bytes) else dedent(source).lstrip("\n").encode())
+    return Snapshot.of(
+        source if isinstance(source, bytes) else dedent(source).lstrip("\n").encode()
+    )
 
 
 def judged(sandbox, case, source, timeout=PATIENT):
-    with Judge(case, sandbox, timeout) as judge:
+    with judge_for(case, sandbox, timeout) as judge:
         return judge.check(solution(source))
 
 

@@ -6,8 +6,8 @@ from collections import OrderedDict
 
 import pytest
 
-from workbench.judge.child.difference import difference
-from workbench.judge.child.values import show
+from workbench.judge.function.child.difference import difference
+from workbench.sandbox.child.values import show
 
 LEAVES = [None, True, 0, -7, 10**30, 0.5, "", "a", "é\n", b"\0", (), frozenset({1}), set()]
 

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.judge.programs import fixtures_only, judged, statuses
-from workbench.judge.report import Outcome, Verdict
-from workbench.judge.rows import rows_of, tally
+from workbench.model.report import Outcome, Verdict
+from workbench.model.rows import rows_of, tally
 
 THREE = fixtures_only("for x in (1, 2, 3):\n    check(f'x is {x}', solve(x), x)")
 SHORT = 0.5

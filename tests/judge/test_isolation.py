@@ -3,8 +3,9 @@
 import pytest
 
 from tests.judge.programs import fixtures_only, judged, statuses
-from workbench.judge.judge import Judge
-from workbench.judge.report import Solution, Verdict
+from workbench.library.kinds import judge_for
+from workbench.model.report import Verdict
+from workbench.model.snapshot import Snapshot
 
 DOUBLE = fixtures_only("""
     cases = [(N, 2 * N), (0, 0)]
@@ -164,6 +165,6 @@ def test_a_file_that_does_not_load_has_no_fixtures(sandbox, source, words, line)
 def test_a_module_beside_the_solution_is_explained(sandbox, tmp_path, statement, advised):
     (tmp_path / "helper.py").touch()
     (tmp_path / "folder").mkdir()
-    with Judge(DOUBLE, sandbox) as judge:
-        report = judge.check(Solution((RIGHT + statement).encode(), str(tmp_path / "t_1.py")))
+    with judge_for(DOUBLE, sandbox) as judge:
+        report = judge.check(Snapshot.of((RIGHT + statement).encode(), str(tmp_path / "t_1.py")))
     assert ("is one file" in (report.error or report.fixtures[0].error).message) is advised

@@ -1,20 +1,17 @@
 """Probes expose a repair that only fits the fixtures, and a faulty case is never blamed on one."""
 
-from dataclasses import replace
-
 import pytest
 
-from tests.judge.programs import PATIENT, case_of, judged, solution
+from tests.judge.programs import PATIENT, case_of, code_with, fixtures_only, judged, solution
 from workbench.errors import CaseError
-from workbench.judge import probes
-from workbench.judge.judge import Judge
-from workbench.judge.report import Outcome, ProbeStatus, Verdict
-from workbench.judge.sandbox import Cancelled
-from workbench.library.case import Code
+from workbench.judge.function import probe_cache
+from workbench.library.kinds import judge_for
+from workbench.model.report import Outcome, ProbeStatus, Verdict
+from workbench.sandbox.sandbox import Cancelled
 
 STRATEGY = "from hypothesis import strategies as st\n"
 RIGHT = "def solve(x):\n    return [abs(x)]\n"
-CODE = Code(
+CODE = code_with(
     starter="def solve(x):\n    return []\n",
     checks="check('positive', solve(N), [N])\n",
     repair=RIGHT,
@@ -35,7 +32,7 @@ def own_cache(tmp_path, monkeypatch):
 
 
 def test_probes_run_only_when_every_fixture_passes(sandbox):
-    assert judged(sandbox, CASE, CODE.starter).probing.status is ProbeStatus.NOT_RUN
+    assert judged(sandbox, CASE, CODE.starter.text()).probing.status is ProbeStatus.NOT_RUN
     report = judged(sandbox, CASE, RIGHT)
     assert (report.verdict, report.probing.count, report.fixtures_only) == ("solved", 41, False)
 
@@ -49,11 +46,11 @@ def test_a_lookup_table_is_incomplete(sandbox):
 
 def test_a_counterexample_is_shrunk_below_every_cached_probe(sandbox):
     inputs = "inputs = st.tuples(st.integers(1, 10**6).filter(lambda x: x % 1000 != 0))"
-    case = case_of(replace(CODE, probes=STRATEGY + inputs))
-    with Judge(case, sandbox, PATIENT) as judge:
-        report = judge.probe(judge.run_fixtures(solution("def solve(x): return [min(x, 76542)]")))
-        assert report.probing.counterexample.arguments != "(76543,)"
-        assert judge.shrink(report).probing.counterexample.arguments == "(76543,)"
+    case = case_of(code_with(CODE, probes=STRATEGY + inputs))
+    with judge_for(case, sandbox, PATIENT) as judge:
+        _, first, shrunk = judge.stages(solution("def solve(x): return [min(x, 76542)]"))
+    assert first.probing.counterexample.arguments != "(76543,)"
+    assert shrunk.probing.counterexample.arguments == "(76543,)"
 
 
 @pytest.mark.parametrize(
@@ -96,13 +93,13 @@ def test_a_solution_cannot_change_the_answers_of_the_repair(sandbox):
 
 def test_same_decides_where_equality_is_too_strict(sandbox):
     same = "import math\ndef same(a, b): return math.isclose(a[0], b[0])\n"
-    case = case_of(replace(CODE, probes=CODE.probes + same))
+    case = case_of(code_with(CODE, probes=CODE.probes + same))
     assert judged(sandbox, case, if_negative("return [1e-12 - x]")).verdict is Verdict.SOLVED
     assert judged(sandbox, case, if_negative("return None")).verdict is Verdict.INCOMPLETE
 
 
 def test_a_kept_counterexample_is_tried_first_even_beyond_the_probes(sandbox):
-    with Judge(CASE, sandbox, PATIENT) as judge:
+    with judge_for(CASE, sandbox, PATIENT) as judge:
         capped = solution("def solve(x): return [min(abs(x), 50)]")
         assert judge.check(capped).verdict is Verdict.SOLVED
         assert judge.check(capped, ["(99,)"]).probing.counterexample.input == "solve(99)"
@@ -118,23 +115,23 @@ def test_what_is_kept_never_turns_the_same_text_into_a_solve(sandbox):
             return [] if 9 in seen and x < 0 else [abs(x)]
     """)
     kept = []
-    with Judge(CASE, sandbox, PATIENT) as judge:
+    with judge_for(CASE, sandbox, PATIENT) as judge:
         for _ in range(25):
-            found = judge.probe(judge.run_fixtures(source), kept).probing.counterexample
+            found = judge.harness.probe(source, kept).counterexample
             kept = sorted({*kept, found.arguments})
     assert kept == ["(-1,)"]
 
 
 def test_the_time_limit_covers_the_answers_of_the_repair(sandbox):
     slow = "import time\ndef solve(x):\n    time.sleep(1.3 * (x == 99))\n    return [abs(x)]"
-    with Judge(case_of(replace(CODE, repair=slow)), sandbox, PATIENT) as judge:
+    with judge_for(case_of(code_with(CODE, repair=slow)), sandbox, PATIENT) as judge:
         assert judge.check(solution(RIGHT), ["(99,)"]).verdict is Verdict.SOLVED
 
 
 def test_probes_that_could_not_be_made_are_tried_again(sandbox, tmp_path):
     needed = tmp_path / "needed"
-    case = case_of(replace(CODE, probes=f"open({str(needed)!r}).close()\n{CODE.probes}"))
-    with Judge(case, sandbox, PATIENT) as judge:
+    case = case_of(code_with(CODE, probes=f"open({str(needed)!r}).close()\n{CODE.probes}"))
+    with judge_for(case, sandbox, PATIENT) as judge:
         with pytest.raises(CaseError, match="FileNotFoundError"):
             judge.check(solution(RIGHT))
         needed.touch()
@@ -147,10 +144,10 @@ def test_a_damaged_cache_is_made_again(sandbox, own_cache):
     whole = file.read_bytes()
     for damaged in (b"", whole[: len(whole) // 2], whole.replace(b"[7]", b"[8]"), b"\xff" * 99):
         file.write_bytes(damaged)
-        assert probes.cached(CODE) is None
+        assert probe_cache.load(CODE.digest) is None
     assert judged(sandbox, CASE, RIGHT).verdict is Verdict.SOLVED
-    assert len(probes.cached(CODE)) == 41
-    assert probes.cached(replace(CODE, repair=RIGHT + "# changed")) is None
+    assert len(probe_cache.load(CODE.digest)) == 41
+    assert probe_cache.load(code_with(CODE, repair=RIGHT + "# changed").digest) is None
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(sandbox, own_cache):
@@ -159,14 +156,14 @@ def test_a_cache_that_cannot_be_written_costs_only_time(sandbox, own_cache):
 
 
 def test_waiting_for_probes_can_be_cancelled(sandbox):
-    slow = case_of(replace(CODE, probes="import time\ntime.sleep(999)\n" + CODE.probes))
-    with Judge(slow, sandbox, PATIENT) as judge:
-        report = judge.run_fixtures(solution(RIGHT))
-        assert report.verdict is None
-        making = judge.prepare()
-        judge.interrupt()
+    slow = case_of(code_with(CODE, probes="import time\ntime.sleep(999)\n" + CODE.probes))
+    with judge_for(slow, sandbox, PATIENT) as judge:
+        stages = judge.stages(solution(RIGHT))
+        assert next(stages).verdict is None
+        making = judge.harness.probes.prepare()
+        sandbox.interrupt()
         with pytest.raises(Cancelled):
-            judge.probe(report)
+            next(stages)
     assert isinstance(making.exception(60), Cancelled)
 
 
@@ -191,10 +188,10 @@ def test_waiting_for_probes_can_be_cancelled(sandbox):
 )
 def test_a_fault_of_the_case_is_reported_as_that(sandbox, change, words):
     with pytest.raises(CaseError, match="the fault is in the case") as caught:
-        judged(sandbox, case_of(replace(CODE, **change)), RIGHT)
+        judged(sandbox, case_of(code_with(CODE, **change)), RIGHT)
     assert words in str(caught.value)
 
 
 def test_fixture_code_that_fails_before_any_call_is_the_fault_of_an_imported_case(sandbox):
     with pytest.raises(CaseError, match=r"fails for N = 1: NameError"):
-        judged(sandbox, case_of(Code(CODE.starter, "missing\n" + CODE.checks)), RIGHT)
+        judged(sandbox, fixtures_only("missing\n" + CODE.checks, CODE.starter.text()), RIGHT)

@@ -2,7 +2,7 @@ import pytest
 
 from tests.own_cases import write_case
 from workbench.errors import CaseError, WorkbenchError
-from workbench.library.case import Origin
+from workbench.model.case import Origin
 
 
 def test_ids_match_in_any_case(workspace):

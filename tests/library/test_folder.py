@@ -5,8 +5,10 @@ import pytest
 
 from tests.own_cases import PROGRAMS, STARTER, write_case
 from workbench.errors import CaseError
-from workbench.library.case import Origin
-from workbench.library.folder import MAX_FILE_BYTES, case_folders, read_case
+from workbench.judge.case_files import MAX_FILE_BYTES
+from workbench.library.folder import read_case
+from workbench.library.folders import case_folders
+from workbench.model.case import Origin
 
 REQUIRED = "format id title category difficulty contract why scope hints root_cause fault".split()
 SAVED = {
@@ -73,7 +75,7 @@ def test_a_file_that_is_not_utf8_text_is_named_with_the_cause(home, name):
 def test_a_coding_line_that_would_garble_the_text_is_refused(home):
     assert "`coding`" in problem(write_case(home, repair=f"# coding: latin-1\n'é'\n{STARTER}"))
     harmless = f"# -*- coding: UTF-8 -*-\n'é'\n{STARTER}"
-    assert read_case(write_case(home, repair=harmless), Origin.OWN).code.repair == harmless
+    assert read_case(write_case(home, repair=harmless), Origin.OWN).code.repair.text() == harmless
 
 
 def test_invalid_toml_is_reported_with_its_line(home):

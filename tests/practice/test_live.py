@@ -2,16 +2,17 @@ import queue
 from pathlib import Path
 
 import pytest
+import watchfiles
 
 from tests.commands import run
 from workbench.errors import WorkbenchError
-from workbench.judge.judge import Judge
-from workbench.judge.report import Verdict
+from workbench.judge.function.fixture_harness import FixtureHarness
+from workbench.model.report import Verdict
 from workbench.practice.live import Blocked, Checked, LiveCheck, Saved
-from workbench.practice.progress import Progress, Status
 from workbench.practice.runner import Runner
 from workbench.practice.watching import Watcher
-from workbench.practice.work import Work
+from workbench.workspace.progress import Progress, Status
+from workbench.workspace.work import Work
 
 
 @pytest.fixture
@@ -45,7 +46,7 @@ def verdict(wanted):
 def test_a_solve_is_stored_before_it_is_announced(go_live):
     start, until = go_live
     work = start("FA-99661")
-    work.path.write_text(work.case.code.repair)
+    work.path.write_text(work.case.code.repair.text())
     assert until(verdict(Verdict.SOLVED))[1] is Status.SOLVED
 
 
@@ -69,7 +70,7 @@ def test_progress_that_cannot_be_written_costs_a_warning_and_not_the_verdict(
     start, until = go_live
     work = start("FA-99661")
     until(verdict(Verdict.FAILING))
-    work.path.write_text(work.case.code.repair)
+    work.path.write_text(work.case.code.repair.text())
     until(verdict(Verdict.SOLVED))
     assert warned == ["No space left on device"]
 
@@ -84,25 +85,29 @@ def test_a_fault_of_the_case_gives_no_verdict(go_live):
 
 
 def test_wrong_then_right_under_polling_ends_solved(go_live, monkeypatch):
-    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "1")
+    def silent(*_, stop_event, **__):
+        while not stop_event.wait(0.05):
+            yield set()
+
+    monkeypatch.setattr(watchfiles, "watch", silent)
     start, until = go_live
     work = start("FA-99661")
     until(verdict(Verdict.FAILING))
-    work.path.write_text(work.case.code.attempt)
+    work.path.write_text(work.case.code.attempt.text())
     until(lambda update: isinstance(update, Saved))
-    work.path.write_text(work.case.code.repair)
+    work.path.write_text(work.case.code.repair.text())
     assert until(verdict(Verdict.SOLVED))[1] is Status.SOLVED
 
 
 def test_a_verdict_on_a_text_that_has_gone_is_never_shown(go_live, monkeypatch):
-    def save_meanwhile(judge, solution, **options):
-        report = real(judge, solution, **options)
+    def save_meanwhile(harness, code, solution, **options):
+        report = real(harness, code, solution, **options)
         if b"return 1" in solution.source:
             work.path.write_text("def solve(spans): return 2")
         return report
 
-    real = Judge.run_fixtures
-    monkeypatch.setattr(Judge, "run_fixtures", save_meanwhile)
+    real = FixtureHarness.run_checks
+    monkeypatch.setattr(FixtureHarness, "run_checks", save_meanwhile)
     monkeypatch.setattr(Watcher, "_watch", lambda _: None)  # a watcher that is late to notice
     start, until = go_live
     work = start("FA-99661")

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.own_cases import write_case
-from workbench.practice.progress import Entry, Status
 from workbench.practice.standing import FaultStanding, by_category, by_fault, suggest
+from workbench.workspace.progress import Entry, Status
 
 SOLVED = Entry(Status.SOLVED)
 

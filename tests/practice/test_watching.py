@@ -9,6 +9,11 @@ import watchfiles
 
 from workbench.practice import watching
 from workbench.practice.watching import Watcher
+from workbench.workspace.solution_file import SolutionFile
+
+
+def watcher_of(path, told):
+    return Watcher(SolutionFile(path), lambda seen: told(seen and seen.source))
 
 
 @pytest.fixture(params=["events", "silence", "no watches left"])
@@ -28,7 +33,7 @@ def watched(request, tmp_path, monkeypatch):
     path.parent.mkdir(parents=True)
     path.write_bytes(b"first")
     seen = queue.SimpleQueue()
-    watcher = Watcher(path, seen.put)
+    watcher = watcher_of(path, seen.put)
     watcher.start()
     assert seen.get(timeout=30) == b"first"
     yield path, lambda: seen.get(timeout=30)
@@ -56,7 +61,7 @@ def test_events_alone_tell_of_a_save(tmp_path, monkeypatch, system, linked):
     path.parent.mkdir()
     path.write_bytes(b"first")
     link.symlink_to(path)
-    watcher = Watcher(link if linked else path, seen.put)
+    watcher = watcher_of(link if linked else path, seen.put)
     watcher.start()
     try:
         assert seen.get(timeout=30) == b"first"
@@ -108,7 +113,7 @@ def test_a_file_that_stays_empty_is_seen_as_empty(watched):
 def test_truncate_write_chmod_is_one_save_with_no_empty_flash(tmp_path, monkeypatch):
     path, seen = tmp_path / "fa_1.py", []
     path.write_bytes(b"old")
-    watcher = Watcher(path, seen.append)
+    watcher = watcher_of(path, seen.append)
     watcher.look()
     read = watcher._read
 

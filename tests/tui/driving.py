@@ -64,7 +64,7 @@ class User:
 
     async def settles(self):
         """The check in flight has ended, with all that follows its verdict."""
-        await asyncio.wrap_future(self.app.runner.later(lambda: None))
+        await asyncio.wrap_future(self.app.context.runner.later(lambda: None))
         await self.pilot.pause()
 
     async def sees_no(self, word):
@@ -74,7 +74,7 @@ class User:
         await self.press(*text)
 
     def save(self, source):
-        path = self.app.workspace.solution_path(self.app.current_case)
+        path = self.app.workspace.solution_path(self.app.context.current_case)
         path.write_bytes(source if isinstance(source, bytes) else source.encode())
 
 
@@ -91,5 +91,5 @@ async def launched(workspace, case_id=None, size=(80, 24), timeout=60):
         user = User(app, pilot, notices)
         await user.sees("esc Cases" if case_id and size[0] > 50 else "q Quit")
         if case_id:
-            await user.until(lambda: app.current_case and app.screen.results.report)
+            await user.until(lambda: app.context.current_case and app.screen.state.report)
         yield user

@@ -3,8 +3,8 @@ import tomllib
 import pytest
 
 from tests.tui.driving import CASE, FITS_THE_FIXTURES, launched
-from workbench.practice.progress import Status
-from workbench.practice.work import Work
+from workbench.workspace.progress import Status
+from workbench.workspace.work import Work
 
 
 async def test_the_first_failing_fixture_is_explained_with_no_key_pressed(workspace, path):
@@ -20,9 +20,9 @@ async def test_the_first_failing_fixture_is_explained_with_no_key_pressed(worksp
 
 async def test_saves_mark_what_was_fixed_and_what_broke(workspace, case):
     async with launched(workspace, CASE, size=(140, 40)) as user:
-        user.save(case.code.attempt)
+        user.save(case.code.attempt.text())
         await user.sees("13 of 14 pass", "just fixed", "▸✗ touch")
-        user.save(case.code.attempt.replace("return merged", "return merged or None"))
+        user.save(case.code.attempt.text().replace("return merged", "return merged or None"))
         await user.sees("12 of 14 pass", "just broke")
         assert "just fixed" not in user.text
         assert "empty" in next(row for row in user.text.splitlines() if "just broke" in row)
@@ -40,17 +40,17 @@ async def test_solving_offers_the_next_case_and_waits(workspace, case):
     async with launched(workspace, CASE) as user:
         user.save(FITS_THE_FIXTURES)
         await user.sees("incomplete", "▸✗ counterexample")
-        user.save(case.code.repair)
+        user.save(case.code.repair.text())
         await user.sees("Solved", "n next case")
         assert workspace.progress.entry(CASE).status is Status.SOLVED
-        assert user.app.current_case == CASE
+        assert user.app.context.current_case == CASE
         await user.press("n")
         await user.sees("FA-99666")
 
 
 async def test_a_slow_save_withdraws_the_verdict_and_the_next_save_takes_over(workspace, case):
     async with launched(workspace, CASE, timeout=600) as user:
-        user.save(case.code.repair)
+        user.save(case.code.repair.text())
         await user.sees("Solved")
         for endless in ("while True: pass", "sum(range(10**15))"):
             user.save(f"def solve(spans):\n    {endless}\n")
@@ -59,13 +59,13 @@ async def test_a_slow_save_withdraws_the_verdict_and_the_next_save_takes_over(wo
             await user.press("?")
             await user.sees("Edit the file in place")
             await user.press("escape")
-            user.save(case.code.starter)
+            user.save(case.code.starter.text())
             await user.sees("1 of 14 pass")
 
 
 async def test_a_timeout_names_its_fixture_and_line(workspace):
     async with launched(workspace, CASE) as user:
-        user.app.screen.live.judge.timeout = 0.3  # only now that the repair has had its run
+        user.app.screen.live.harness.timeout = 0.3  # only now that the repair has had its run
         user.save("def solve(spans):\n    while spans: pass\n")
         await user.sees("∞ overlap", "took longer than 0.3 s", "line 2, in solve")
 
@@ -122,7 +122,7 @@ async def test_reset_asks_first_and_history_restores_the_old_text(workspace, pat
 async def test_practising_again_hides_the_hints_the_debrief_and_the_old_fix(workspace, case):
     async with launched(workspace, CASE, size=(140, 40)) as user:
         await user.press("b", "h", "enter", "escape")
-        user.save(case.code.repair.replace("merged", "mine"))
+        user.save(case.code.repair.text().replace("merged", "mine"))
         await user.sees("Solved")
         await user.press("b")
         await user.sees("+     mine = []", "+     merged = []", case.fault, "FA-99666", "tempting")
@@ -144,7 +144,7 @@ async def test_a_deleted_file_has_no_verdict_until_it_is_back(workspace, path, c
     async with launched(workspace, CASE) as user:
         path.unlink()
         await user.sees("no verdict", "fa_99661.py is gone")
-        user.save(case.code.attempt)
+        user.save(case.code.attempt.text())
         await user.sees("13 of 14 pass")
 
 
@@ -210,7 +210,7 @@ async def test_next_does_not_wait_for_a_hanging_check(workspace):
 
 async def test_a_hidden_version_is_restored_only_after_a_question(workspace, case, path):
     async with launched(workspace, CASE) as user:
-        user.save(case.code.repair)
+        user.save(case.code.repair.text())
         await user.sees("Solved")
         await user.press("x", "y")
         await user.sees("1 of 14 pass")
@@ -222,7 +222,7 @@ async def test_a_hidden_version_is_restored_only_after_a_question(workspace, cas
         assert path.read_bytes() == starter
         await user.press("enter", "y")
         await user.sees("Solved")
-    assert path.read_text() == case.code.repair
+    assert path.read_text() == case.code.repair.text()
 
 
 async def test_y_shows_the_path_and_does_not_claim_that_it_was_copied(workspace, path):

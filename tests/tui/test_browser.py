@@ -7,10 +7,10 @@ import pytest
 from tests.commands import run
 from tests.own_cases import write_case
 from tests.tui.driving import CASE, launched
-from workbench.judge.report import Verdict
-from workbench.judge.sandbox import Sandbox
-from workbench.library.store_draft import Draft
-from workbench.practice.workspace import Workspace
+from workbench.failuremap.store.writer import Draft
+from workbench.model.report import Verdict
+from workbench.sandbox.sandbox import Sandbox
+from workbench.workspace.workspace import Workspace
 
 PROGRAM = """\
 import json

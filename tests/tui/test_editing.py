@@ -5,7 +5,7 @@ from textual import events
 
 from tests.tui.driving import CASE, launched
 from workbench.errors import WorkbenchError
-from workbench.practice.work import Work
+from workbench.workspace.work import Work
 
 
 def history(workspace):
@@ -75,7 +75,7 @@ async def test_typing_that_cannot_be_saved_is_not_dropped_unasked(workspace, mon
         raise WorkbenchError("Cannot write: No space left on device.")
 
     async with launched(workspace, CASE) as user:
-        monkeypatch.setattr(Work, "replace", refuse)
+        monkeypatch.setattr(Work, "replace_file", refuse)
         await user.press("i", *"#mine", "escape")
         await user.sees("cannot be saved")
         await user.press("n")
@@ -101,9 +101,9 @@ async def test_unsaved_typing_has_no_verdict_and_blocks_every_way_out(workspace,
 
     monkeypatch.setattr("workbench.tui.app._WARNING_SECONDS", 600)
     async with launched(workspace, CASE) as user:
-        user.save(case.code.repair)
+        user.save(case.code.repair.text())
         await user.sees("Solved")
-        monkeypatch.setattr(Work, "replace", refuse)
+        monkeypatch.setattr(Work, "replace_file", refuse)
         await user.press("i", "(")
         await user.sees("edited…", "stale")
         assert "olved" not in user.text
@@ -111,5 +111,5 @@ async def test_unsaved_typing_has_no_verdict_and_blocks_every_way_out(workspace,
         await user.sees("cannot be saved")
         await user.press("ctrl+q", "n")
         await user.sees("(def solve")
-        assert user.app.current_case == CASE
+        assert user.app.context.current_case == CASE
         assert user.notices.count("No space left") == 1

@@ -14,11 +14,11 @@ KEYS = [*"abcfghijklmnrtvwxyz?/", "\t", "\x7f", "\x1b[A", "\x1b[B", *[ESCAPE] * 
 KEYS += ["\x10"] * 4 + ["\x1b[5~", "\x1b[6~", "\x13", "\x14"]  # the palette; page keys; ctrl+s, t
 # The palette reaches every command. It may not quit, leave pdb waiting, or import all of /.
 HARMLESS = """
-from workbench.judge import inspection
-from workbench.tui import commands
+from workbench.debugger import trace
+from workbench.tui.screens import palette
 from workbench.tui.screens import importing
-commands._NOT_COMMANDS += ('app.quit',)
-inspection.debug = lambda *_: None
+palette._NOT_COMMANDS += ('app.quit',)
+trace.debug = lambda *_: None
 importing._paths = lambda _: []
 """
 

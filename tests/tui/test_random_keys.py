@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.tui.driving import CASE, FITS_THE_FIXTURES, launched
-from workbench.practice.progress import Status
+from workbench.workspace.progress import Status
 
 # Not q, e or d: those leave the app or hand the terminal to another program.
 KEYS = [*"abcfghijklmnrstvwxyzGIV/?![1", "ctrl+s", "ctrl+t", "ctrl+p", "delete", "backspace"]
@@ -33,8 +33,8 @@ async def test_random_keys_break_nothing(workspace, case, screen, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     rng = random.Random(screen)
     saves = [
-        case.code.starter,
-        case.code.attempt,
+        case.code.starter.text(),
+        case.code.attempt.text(),
         FITS_THE_FIXTURES,
         "def solve(:",
         b"\xff\x1b",
@@ -42,7 +42,7 @@ async def test_random_keys_break_nothing(workspace, case, screen, tmp_path, monk
     ]
     async with launched(workspace, CASE) as user:
         app = user.app
-        user.save(case.code.repair)
+        user.save(case.code.repair.text())
         await user.sees("Solved")
         for key in SCREENS[screen]:
             await user.press(key)
@@ -54,7 +54,7 @@ async def test_random_keys_break_nothing(workspace, case, screen, tmp_path, monk
             importing = type(app.screen).__name__ == "Import"
             if roll < 0.05:
                 await user.pilot.resize_terminal(*rng.choice(SIZES))
-            elif roll < 0.12 and app.current_case:
+            elif roll < 0.12 and app.context.current_case:
                 user.save(rng.choice(saves))
             elif not ((palette and key == "enter") or (importing and key == "/")):
                 await user.press(key)  # neither an editor from the palette, nor an import of /

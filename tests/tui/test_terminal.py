@@ -38,7 +38,7 @@ def assert_all_end(processes):
 
 def test_a_solve_survives_a_kill(case, path):
     with bench() as terminal:
-        path.write_text(case.code.repair)
+        path.write_text(case.code.repair.text())
         terminal.wait_for("Solved")
         children = terminal.process.children(recursive=True)
         terminal.process.kill()
@@ -77,7 +77,7 @@ def test_ctrl_z_gives_the_terminal_back_until_fg(case, path):
         terminal.send("\x1a")
         terminal.wait_until(lambda: b"Stopped" in terminal.output)
         assert terminal.restored
-        path.write_text(case.code.attempt)
+        path.write_text(case.code.attempt.text())
         terminal.send("fg\r")
         terminal.wait_for("13 of 14 pass")
 
@@ -138,7 +138,7 @@ def test_pdb_honours_a_breakpoint_and_returns_to_the_bench(path):
 
 def test_without_colour_status_selection_and_focus_still_show(case, path):
     with bench(NO_COLOR="1") as terminal:
-        path.write_text(case.code.attempt)
+        path.write_text(case.code.attempt.text())
         for words in ("▸✗ touch", "✓ gap", "just fixed", "┏━ Fixtures"):
             terminal.wait_for(words)
         colours = re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)[;m]", terminal.output)

@@ -1,7 +1,7 @@
 import ast
 
 from tests.tui.driving import CASE, FITS_THE_FIXTURES, launched
-from workbench.judge.report import Verdict
+from workbench.model.report import Verdict
 
 WITH_A_HELPER = """\
 def width(span):
@@ -43,7 +43,7 @@ async def test_a_trace_steps_both_ways_with_locals_calls_and_prints(workspace):
 
 async def test_an_endless_trace_is_cut_and_says_so(workspace):
     async with launched(workspace, CASE) as user:
-        judge = user.app.screen.live.judge
+        judge = user.app.screen.live.harness
         judge.timeout = 0.2
         user.save("def solve(spans):\n    n = 0\n    while spans:\n        n += 1\n")
         await user.sees("∞ overlap")
@@ -70,7 +70,7 @@ async def test_an_input_is_tried_kept_traced_and_removed_without_touching_the_ve
 ):
     async with launched(workspace, CASE) as user:
         user.save(
-            case.code.repair.replace(
+            case.code.repair.text().replace(
                 "    merged = []", "    merged = []\n    spans = [s for s in spans if s[0] >= 0]"
             )
         )
@@ -84,7 +84,7 @@ async def test_an_input_is_tried_kept_traced_and_removed_without_touching_the_ve
         await user.press("ctrl+t")
         await user.sees("step 1 of", "spans = [[-2, 1]]")
         await user.press("escape", "ctrl+s")
-        await user.until(lambda: user.app.screen.results.examined.trials)
+        await user.until(lambda: user.app.screen.state.examined.trials)
         await user.press("G")
         await user.sees("▸✗ solve([[-2, 1]])", "Solved", "del Remove")
         await user.press("delete")
@@ -100,19 +100,19 @@ async def test_the_counterexample_can_be_traced(workspace, case):
         user.save(FITS_THE_FIXTURES)
         await user.sees("▸✗ counterexample")
         await user.settles()  # how far it is shrunk by then depends on the machine's speed
-        found = user.app.screen.results.current.probing.counterexample
+        found = user.app.screen.state.current.probing.counterexample
         await user.sees(found.input)
         await user.press("t")
         await user.sees("step 1 of")
         await user.press("G")
         await user.sees(
-            f"Ends with {answer(FITS_THE_FIXTURES)}, expected {answer(case.code.repair)}"
+            f"Ends with {answer(FITS_THE_FIXTURES)}, expected {answer(case.code.repair.text())}"
         )
 
 
 async def test_the_known_wrong_turn_is_named_and_explained_only_on_request(workspace, case):
     async with launched(workspace, CASE) as user:
-        user.save(case.code.attempt.replace("merged", "out"))
+        user.save(case.code.attempt.text().replace("merged", "out"))
         await user.sees("This is the known wrong turn", "w Why")
         await user.press("w")
         await user.sees("counts as help")
@@ -161,7 +161,7 @@ async def test_a_tried_input_follows_saves_and_a_kept_one_keeps_the_cursor(works
         user.save("def solve(s): return 7")
         await user.sees("yours    7")
         await user.press("ctrl+s")
-        await user.until(lambda: user.app.screen.results.examined.trials)
+        await user.until(lambda: user.app.screen.state.examined.trials)
         await user.press("G")
         user.save("def solve(s): return 8")
         await user.sees("your input", "actual   8")

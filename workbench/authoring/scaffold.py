@@ -8,9 +8,9 @@ import tomli_w
 
 from workbench.errors import WorkbenchError
 from workbench.files import write_whole
-from workbench.library.case import ID_RULE, parse_id
 from workbench.library.catalog import Catalog
 from workbench.library.folder import FORMAT
+from workbench.model.case import ID_RULE, parse_id
 
 _PROSE = '''
 difficulty = 1  # 1 to 3

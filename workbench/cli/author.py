@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from workbench.authoring.scaffold import scaffold
-from workbench.authoring.verify import Proof, verify_all
+from workbench.authoring.verify import Verification, verify_all
 from workbench.cli.options import complete_id, json_option, workspace, workspace_option
 from workbench.cli.output import say, say_json, say_path
-from workbench.practice.hints import ATTEMPT, REPAIR
+from workbench.model.hints import ATTEMPT, REPAIR
 from workbench.text import count
 
 
@@ -41,14 +41,14 @@ def verify(ids: tuple[str, ...], mutants: bool, spoilers: bool, as_json: bool) -
     catalog = workspace().catalog
     wanted = list(dict.fromkeys(i.strip().upper() for i in ids))
     broken = [i for i in wanted if i not in catalog.folders] if wanted else catalog.broken
-    proofs = [Proof(i, [catalog.broken[i]]) for i in broken if i in catalog.broken]
+    proofs = [Verification(i, [catalog.broken[i]]) for i in broken if i in catalog.broken]
     if wanted:
         cases = [catalog.get(i) for i in wanted if i in catalog.folders or i not in catalog.broken]
     else:
         cases = list(catalog.folders.values())
     total = len(proofs) + len(cases)
 
-    def progress(done: int, proof: Proof) -> None:
+    def progress(done: int, proof: Verification) -> None:
         if not as_json:
             _say_proof(f"[{done:>{len(str(total))}}/{total}]", proof, spoilers)
         elif sys.stderr.isatty():
@@ -76,13 +76,13 @@ def verify(ids: tuple[str, ...], mutants: bool, spoilers: bool, as_json: bool) -
     click.get_current_context().exit(0 if sound == total else 1)
 
 
-def _spoiled(proof: Proof, *, named: bool) -> list[str]:
+def _spoiled(proof: Verification, *, named: bool) -> list[str]:
     """A run over the whole library does not count against the cases it says nothing of."""
     attempt = proof.probe_only or (named and proof.probes)
     return [step for step, shown in ((ATTEMPT, attempt), (REPAIR, proof.survivors)) if shown]
 
 
-def _say_proof(position: str, proof: Proof, spoilers: bool) -> None:
+def _say_proof(position: str, proof: Verification, spoilers: bool) -> None:
     facts = [f"{proof.probes:,} probes"] if proof.probes else []
     if proof.mutants:
         facts.append(f"{proof.mutants - len(proof.survivors)} of {proof.mutants} mutants caught")
@@ -99,7 +99,7 @@ def _say_proof(position: str, proof: Proof, spoilers: bool) -> None:
         say(f"    survives, repair.py line {mutant.line}: {mutant.before}  ->  {mutant.after}")
 
 
-def _as_json(proof: Proof, spoilers: bool) -> dict[str, Any]:
+def _as_json(proof: Verification, spoilers: bool) -> dict[str, Any]:
     data = {key: getattr(proof, key) for key in ("case", "problems", "notes", "probes", "mutants")}
     data |= {"ok": not proof.problems, "caught": proof.mutants - len(proof.survivors)}
     if spoilers:

@@ -15,11 +15,12 @@ from workbench.cli.options import (
     workspace_option,
 )
 from workbench.cli.output import say, say_json, say_prose, warn
-from workbench.library.case import Origin, Summary
-from workbench.practice.hints import help_steps
-from workbench.practice.progress import Status
+from workbench.model.case import Origin, Summary
+from workbench.model.hints import help_steps
+from workbench.model.snapshot import Snapshot
 from workbench.practice.standing import by_category, by_fault, matching, status_of
 from workbench.text import one_line
+from workbench.workspace.progress import Status
 
 
 @click.command("list")
@@ -72,14 +73,18 @@ def show(case_id: str, spoilers: bool, as_json: bool) -> None:
     told = spoilers or entry.debriefed
     related = workspace().catalog.related(case) if told or case.origin is Origin.IMPORTED else []
     if as_json:
-        public = {"contract": case.contract, "starter": code.starter, "scope": case.scope}
+        public = {"contract": case.contract, "starter": code.starter.text(), "scope": case.scope}
         data = _summary(case, entry.status) | public | {"why": case.why, "credit": case.credit}
         data["related"] = [other.id for other in related]
         if told:
             data |= {"fault": case.fault, "group": case.group}
         if spoilers:
-            data |= {"hints": case.hints, "root_cause": case.root_cause, "repair": code.repair}
-            data |= {"failed_approach": case.failed_approach, "attempt": code.attempt}
+            data |= {
+                "hints": case.hints,
+                "root_cause": case.root_cause,
+                "repair": _text(code.repair),
+            }
+            data |= {"failed_approach": case.failed_approach, "attempt": _text(code.attempt)}
         say_json(data)
         return
     say(f"{case.id}  {one_line(case.title)}", bold=True)
@@ -88,9 +93,9 @@ def show(case_id: str, spoilers: bool, as_json: bool) -> None:
     _section("Contract", case.flowing(case.contract))
     _section("Scope", case.flowing(case.scope))
     _section("Why this matters", case.flowing(case.why))
-    _section("Starter", "", code.starter)
+    _section("Starter", "", code.starter.text())
     for step in steps:
-        _section(step.title, step.text, step.code)
+        _section(step.title, step.text, _text(step.code))
     _section("Kind of fault", case.fault if told else "")
     _section("Related", "\n".join(f"{other.id}  {one_line(other.title)}" for other in related))
     _section("Credit", case.credit)
@@ -130,6 +135,10 @@ def _warn_of_problems() -> None:
 def _summary(case: Summary, status: Status) -> dict[str, Any]:
     keys = ("id", "title", "category", "difficulty")
     return {key: getattr(case, key) for key in keys} | {"status": status, "origin": case.origin}
+
+
+def _text(program: Snapshot | None) -> str | None:
+    return program.text() if program else None
 
 
 def _section(title: str, prose: str, code: str | None = None) -> None:

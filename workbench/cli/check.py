@@ -19,10 +19,12 @@ from workbench.cli.options import (
 )
 from workbench.cli.output import say, say_json, warn
 from workbench.errors import WorkbenchError
-from workbench.judge.attempt import Attempt
 from workbench.judge.judge import Judge
-from workbench.judge.report import Report, Verdict
-from workbench.judge.sandbox import Sandbox
+from workbench.library.kinds import judge_for
+from workbench.model.report import Report, Verdict
+from workbench.practice.checking import Checking
+from workbench.sandbox.sandbox import Sandbox
+from workbench.workspace.work import Work
 
 
 @click.command()
@@ -37,7 +39,6 @@ def check(case_id: str | None, every: bool, file: Path | None, as_json: bool) ->
     if every == (case_id is not None) or (every and file):
         raise click.UsageError("Give either a case's id or --all. --file needs an id.")
     with Sandbox() as sandbox:
-        sandbox.warm()
         code = (
             _one(sandbox, case_id, file, as_json) if case_id is not None else _all(sandbox, as_json)
         )
@@ -46,9 +47,9 @@ def check(case_id: str | None, every: bool, file: Path | None, as_json: bool) ->
 
 def _one(sandbox: Sandbox, case_id: str, file: Path | None, as_json: bool) -> int:
     work = work_on(case_id)
-    with Judge(work.case, sandbox, timeout()) as judge:
-        report, unrecorded = (judge.check(solution_in(file)), None) if file else work.check(judge)
-        wrong_turn = Attempt(judge).is_repeated_by(report)
+    with judge_for(work.case, sandbox, timeout()) as judge:
+        report, troubles = (judge.check(solution_in(file)), []) if file else _check(work, judge)
+        wrong_turn = judge.harness.is_wrong_turn(report)
     if as_json:
         say_json(reports.as_json(work.case, report) | {"wrong_turn": wrong_turn})
     else:
@@ -58,7 +59,7 @@ def _one(sandbox: Sandbox, case_id: str, file: Path | None, as_json: bool) -> in
             say("To see why that fails, press w on the bench, or use `show --spoilers`.")
         if not file and not work.path.exists():
             say(f"\nThat was the starter. `fm-workbench start {work.case.id}` makes your file.")
-    return _exit_code(report, unrecorded)
+    return _exit_code(report, troubles)
 
 
 def _all(sandbox: Sandbox, as_json: bool) -> int:
@@ -72,8 +73,8 @@ def _all(sandbox: Sandbox, as_json: bool) -> int:
                 warn(f"{space.solution_path(case_id)} was left alone: there is no case {case_id}.")
                 continue
             work = work_on(case_id)
-            with Judge(work.case, sandbox, timeout()) as judge:
-                report, unrecorded = work.check(judge)
+            with judge_for(work.case, sandbox, timeout()) as judge:
+                report, troubles = _check(work, judge)
         except WorkbenchError as error:
             warn(str(error))
             code = 2
@@ -81,7 +82,7 @@ def _all(sandbox: Sandbox, as_json: bool) -> int:
         results.append(reports.as_json(work.case, report))
         if not as_json:
             reports.say_verdict(work.case, report)
-        code = max(code, _exit_code(report, unrecorded))
+        code = max(code, _exit_code(report, troubles))
     if as_json:
         say_json(results)
     elif not results and not code:
@@ -89,8 +90,17 @@ def _all(sandbox: Sandbox, as_json: bool) -> int:
     return code
 
 
-def _exit_code(report: Report, unrecorded: WorkbenchError | None) -> int:
-    if unrecorded:
-        warn(f"That result was not fully recorded. {unrecorded}")
+def _check(work: Work, judge: Judge) -> tuple[Report, list[str]]:
+    """The verdict, and why it could not be recorded. With no solution, judge the starter."""
+    troubles: list[str] = []
+    work.look_over()
+    if (solution := work.solution()) is None:
+        return judge.check(work.starter()), troubles
+    return Checking(work, judge, troubles.append).check(solution), troubles
+
+
+def _exit_code(report: Report, troubles: list[str]) -> int:
+    if troubles:
+        warn(f"That result was not fully recorded. {troubles[0]}")
         return 2
     return 0 if report.verdict is Verdict.SOLVED else 1

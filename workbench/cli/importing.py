@@ -9,7 +9,7 @@ import click
 from workbench.cli.options import complete_id, json_option, workspace, workspace_option
 from workbench.cli.output import say, say_json, warn
 from workbench.errors import WorkbenchError
-from workbench.library.case import Origin
+from workbench.model.case import Origin
 from workbench.text import count
 
 _BAR_STEPS = 100
@@ -28,7 +28,7 @@ def import_(paths: tuple[str, ...], as_json: bool) -> None:
     Each PATH is a file, which may be gzipped, or a folder of them.
     Exit codes: 1 if some cases were skipped, 2 if none could be read.
     """
-    from workbench.archive.importer import import_paths
+    from workbench.failuremap.importer import import_paths
 
     if "" in paths:  # an unset shell variable, which Path would read as this folder
         raise WorkbenchError("A PATH is empty. Name a file or a folder.")
@@ -71,7 +71,7 @@ def import_(paths: tuple[str, ...], as_json: bool) -> None:
 @workspace_option
 def remove(ids: tuple[str, ...], everything: bool) -> None:
     """Remove imported cases. Solutions and progress stay."""
-    from workbench.archive.importer import remove_cases
+    from workbench.failuremap.importer import remove_cases
 
     if everything == bool(ids):
         raise click.UsageError("Give either the ids of imported cases or --all.")

@@ -20,14 +20,14 @@ from workbench.cli.options import (
 )
 from workbench.cli.output import say, say_json
 from workbench.cli.reports import fixture_json
+from workbench.debugger import trace as tracing
+from workbench.debugger.trace import Trace
 from workbench.errors import WorkbenchError
-from workbench.judge import inspection
-from workbench.judge.inspection import Target, Trace
-from workbench.judge.judge import Judge
-from workbench.judge.report import Fixture
-from workbench.judge.sandbox import Sandbox
-from workbench.judge.wording import trace_ending
-from workbench.practice.solution_file import for_display
+from workbench.judge.harness import Harness
+from workbench.library.kinds import judge_for
+from workbench.model.report import Result, Target
+from workbench.present.trace_wording import trace_ending
+from workbench.sandbox.sandbox import Sandbox
 from workbench.text import one_line
 
 
@@ -53,8 +53,8 @@ def _choosing_a_fixture(command: Callable[..., None]) -> Callable[..., None]:
 @json_option
 def trace(as_json: bool, **choice: Any) -> None:
     """Print each line that a fixture runs, with the locals."""
-    with _chosen(**choice) as (judge, target):
-        result = inspection.trace(judge, target)
+    with _chosen(**choice) as (harness, target):
+        result = tracing.trace(harness, target)
     if not as_json:
         _say_trace(target, result)
         return
@@ -68,8 +68,8 @@ def trace(as_json: bool, **choice: Any) -> None:
 @_choosing_a_fixture
 def debug(**choice: Any) -> None:
     """Open pdb at the top of solve, on a fixture."""
-    with _chosen(**choice) as (judge, target):
-        inspection.debug(judge, target)
+    with _chosen(**choice) as (harness, target):
+        tracing.debug(harness, target)
 
 
 @contextmanager
@@ -80,21 +80,22 @@ def _chosen(
     index: int | None,
     counterexample: bool,
     file: Path | None,
-) -> Iterator[tuple[Judge, Target]]:
+) -> Iterator[tuple[Harness, Target]]:
     if counterexample == (label is not None or index is not None):
         raise click.UsageError("Give either a fixture's label or --counterexample.")
     work = work_on(case_id)
     solution = solution_in(file) if file else work.solution() or work.starter()
-    with Sandbox() as sandbox, Judge(work.case, sandbox, timeout()) as judge:
+    with Sandbox() as sandbox, judge_for(work.case, sandbox, timeout()) as judge:
+        harness = judge.harness
         if counterexample:
             kept = [] if file else work.counterexamples()
-            yield judge, inspection.locate_counterexample(judge, solution, kept)
+            yield harness, harness.locate_counterexample(solution, kept)
         else:
-            fixtures = inspection.locate(judge, solution, variant)
-            yield judge, Target(solution, _choose(fixtures, label, index, variant), fixtures)
+            fixtures = harness.locate(solution, variant)
+            yield harness, Target(solution, _choose(fixtures, label, index, variant), fixtures)
 
 
-def _choose(fixtures: tuple[Fixture, ...], label: str | None, index: int | None, n: int) -> Fixture:
+def _choose(fixtures: tuple[Result, ...], label: str | None, index: int | None, n: int) -> Result:
     labelled = [f for f in fixtures if label in (None, f.label)]
     if not labelled:
         labels = list(dict.fromkeys(f.label for f in fixtures))
@@ -110,8 +111,8 @@ def _choose(fixtures: tuple[Fixture, ...], label: str | None, index: int | None,
 
 
 def _say_trace(target: Target, result: Trace) -> None:
-    say(target.fixture.input or target.fixture.label, bold=True)
-    lines = for_display(target.solution.source).split("\n")
+    say(target.result.input or target.result.label, bold=True)
+    lines = target.solution.text().split("\n")
     for step, changed in zip(result.steps, result.changes(), strict=True):
         indent = " " * 6 + "  " * min(step.depth - 1, 10)
         for printed in step.printed.splitlines():

@@ -1,6 +1,7 @@
 """The `fm-workbench` command: it gathers the others, and launches the screens."""
 
 import gc
+import importlib
 import os
 import sys
 from typing import Any
@@ -8,7 +9,6 @@ from typing import Any
 import click
 
 from workbench import __version__
-from workbench.cli import author, browse, check, importing, inspect, solutions
 from workbench.cli.endings import exit_codes, prepare_streams
 from workbench.cli.options import (
     case_argument,
@@ -18,10 +18,33 @@ from workbench.cli.options import (
     workspace_option,
 )
 from workbench.errors import WorkbenchError
-from workbench.library.names import without_collection
+
+# The module of each command. It is imported when wanted, so that a launch imports none.
+_MODULES = {
+    command: module
+    for module, names in {
+        "about": "about",
+        "author": "new verify",
+        "browse": "list show stats",
+        "check": "check",
+        "importing": "import remove",
+        "inspect": "trace debug",
+        "solutions": "start reset",
+    }.items()
+    for command in names.split()
+}
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted([*self.commands, *_MODULES])
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        if name not in _MODULES:
+            return super().get_command(ctx, name)
+        module = vars(importlib.import_module(f"workbench.cli.{_MODULES[name]}"))
+        return next(c for c in module.values() if isinstance(c, click.Command) and c.name == name)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with exit_codes(ctx):
             return super().parse_args(ctx, args)
@@ -66,30 +89,12 @@ def _launch(case_id: str | None) -> None:
         )
     # Textual holds each paint back to its next frame; at 60 a second that doubles a key's delay.
     os.environ.setdefault("TEXTUAL_FPS", "240")
-    with without_collection():
-        from workbench.tui.app import WorkbenchApp
+    gc.disable()  # until the browser is drawn
+    from workbench.tui.app import WorkbenchApp
 
-        app = WorkbenchApp(workspace(), case_id, timeout())
-        gc.freeze()  # or a full collection would walk every module in the middle of some save
+    app = WorkbenchApp(workspace(), case_id, timeout())
     app.run()
     click.get_current_context().exit(2 if app.return_code else 0)
-
-
-for _command in (
-    browse.list_,
-    browse.show,
-    browse.stats,
-    solutions.start,
-    solutions.reset,
-    check.check,
-    importing.import_,
-    importing.remove,
-    inspect.trace,
-    inspect.debug,
-    author.new,
-    author.verify,
-):
-    commands.add_command(_command)
 
 
 def main() -> None:

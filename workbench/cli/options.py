@@ -4,19 +4,21 @@ import math
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.shell_completion import CompletionItem
 
 from workbench.cli.output import warn
 from workbench.errors import WorkbenchError
-from workbench.judge import limits
-from workbench.judge.report import Solution
-from workbench.practice.solution_file import read_source
-from workbench.practice.work import Work
-from workbench.practice.workspace import FOLDER, HOME_VARIABLE, Workspace, find_root
+from workbench.model import limits
+from workbench.model.snapshot import Snapshot
 from workbench.text import one_line
+from workbench.workspace.solution_file import read_source
+from workbench.workspace.workspace import FOLDER, HOME_VARIABLE, Workspace, find_root
+
+if TYPE_CHECKING:
+    from workbench.workspace.work import Work
 
 
 def _remember(ctx: click.Context, param: click.Parameter, value: Any) -> None:
@@ -89,11 +91,13 @@ def timeout() -> float:
     return float(click.get_current_context().meta.get("option.timeout", limits.TIMEOUT))
 
 
-def work_on(case_id: str) -> Work:
+def work_on(case_id: str) -> "Work":
+    from workbench.workspace.work import Work  # a launch does not need it
+
     return Work(workspace(), workspace().catalog.get(case_id))
 
 
-def solution_in(file: Path) -> Solution:
+def solution_in(file: Path) -> Snapshot:
     if (source := read_source(file, pipe=True)) is None:
         raise WorkbenchError(f"There is no file {file}.")
-    return Solution(source, str(file.absolute()))
+    return Snapshot.of(source, str(file.absolute()))

@@ -3,10 +3,10 @@
 from typing import Any
 
 from workbench.cli.output import say
-from workbench.judge.report import Failure, Fixture, Outcome, Report, Verdict
-from workbench.judge.rows import rows_of
-from workbench.judge.wording import MARKS, headline, particulars
-from workbench.library.case import Case
+from workbench.model.case import Case
+from workbench.model.report import Failure, Outcome, Report, Result, Verdict
+from workbench.model.rows import rows_of
+from workbench.present.wording import MARKS, headline, particulars
 from workbench.text import one_line
 
 _DETAILED = 8
@@ -28,7 +28,7 @@ def as_json(case: Case, report: Report) -> dict[str, Any]:
     }
 
 
-def fixture_json(fixture: Fixture) -> dict[str, Any]:
+def fixture_json(fixture: Result) -> dict[str, Any]:
     keys = ("variant", "index", "label", "status", "input", "expected", "actual", "difference")
     return {key: getattr(fixture, key) for key in keys} | {
         "error": _failure(fixture.error),
@@ -50,7 +50,7 @@ def say_report(case: Case, report: Report) -> None:
     rows = rows_of(report.fixtures) if report.verdict is Verdict.FAILING else []
     detailed: set[str] = set()
     for row in rows:
-        fixture = row.fixture
+        fixture = row.result
         line = f"{MARKS[fixture.status]} {one_line(fixture.label)}  {row.variants}"
         say(
             line + ("  skipped" if fixture.status is Outcome.SKIPPED else ""),
@@ -65,7 +65,7 @@ def say_report(case: Case, report: Report) -> None:
         _say_particulars(found)
 
 
-def _say_particulars(fixture: Fixture) -> None:
+def _say_particulars(fixture: Result) -> None:
     for name, value in particulars(fixture):
         text = value if len(value) <= _VALUE_CHARS else f"{value[:_VALUE_CHARS]}… (--json has more)"
         say(f"    {name:<9} " + text.replace("\n", "\n" + " " * 14))

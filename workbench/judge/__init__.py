@@ -1,1 +1,1 @@
-"""Runs a solution in a child process and reports a verdict."""
+"""One judging sequence, and a folder with a Harness for each kind of case."""

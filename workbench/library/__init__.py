@@ -1,1 +1,1 @@
-"""Cases: their model, their folders, the import store, and finding them."""
+"""The catalog of cases, and the sources that it draws on."""

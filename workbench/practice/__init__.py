@@ -1,1 +1,1 @@
-"""What belongs to the user: workspace, solutions, history, progress and the live checks."""
+"""The live loop, the user's editor, and what to do next."""

@@ -1,22 +1,20 @@
 """The live loop: each save is judged, shown, and only then recorded."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 from workbench.errors import WorkbenchError
-from workbench.judge.attempt import Attempt
-from workbench.judge.inspection import try_input
-from workbench.judge.judge import Judge
-from workbench.judge.report import Fixture, Report, Solution, Verdict
-from workbench.judge.sandbox import Cancelled
+from workbench.library.kinds import judge_for
+from workbench.model.report import Report, Result
+from workbench.model.snapshot import Snapshot
+from workbench.practice.checking import Checking
 from workbench.practice.runner import Runner
-from workbench.practice.solution_file import read_source
 from workbench.practice.watching import Seen, Watcher
-from workbench.practice.work import Work
+from workbench.sandbox.sandbox import Cancelled
+from workbench.workspace.work import Work
 
 _PAINT_SECONDS = 0.03
 
@@ -25,7 +23,7 @@ _PAINT_SECONDS = 0.03
 class Saved:
     """The file has a new text, and whatever was shown is out of date."""
 
-    solution: Solution
+    solution: Snapshot
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class Checked:
 class Examined:
     """What follows a verdict, and never changes it."""
 
-    trials: tuple[Fixture, ...] = ()
+    trials: tuple[Result, ...] = ()
     wrong_turn: bool = False
 
 
@@ -65,14 +63,13 @@ class LiveCheck:
         publish: Callable[[Update | BaseException], None],
     ) -> None:
         self.work, self.runner, self._publish = work, runner, publish
-        self.judge = Judge(work.case, runner.sandbox, timeout)
-        self._watcher = Watcher(work.path, self._seen)
-        self._latest: Solution | None = None
-        self._warned = ""
-
-    @cached_property
-    def attempt(self) -> Attempt:
-        return Attempt(self.judge)
+        self._judge = judge_for(work.case, runner.sandbox, timeout)
+        self.harness = self._judge.harness
+        self._checking = Checking(work, self._judge, self._mention)
+        self._watcher = Watcher(work.stored, self._seen)
+        self._latest: Snapshot | None = None
+        self._troubles: list[str] = []
+        self._mentioned: list[str] = []
 
     def start(self) -> None:
         self._watcher.start()
@@ -81,16 +78,16 @@ class LiveCheck:
         self._watcher.stop()
         self._latest = None
         self.runner.now(lambda: None)
-        self.judge.close()
+        self.harness.close()
 
     def look(self, *, again: bool = False) -> bool:
         """Check now if the text is new, or with `again` in any case. Returns whether it did."""
         return self._watcher.look(even_if_unchanged=again)
 
     def _seen(self, seen: Seen) -> None:
-        self.judge.interrupt()
-        if isinstance(seen, bytes):
-            self._latest = solution = Solution(seen, str(self.work.path))
+        self.runner.sandbox.interrupt()
+        if isinstance(seen, Snapshot):
+            self._latest = solution = seen
             self._publish(Saved(solution))
             self.runner.now(partial(self._check, solution)).add_done_callback(
                 partial(self._finished, solution)
@@ -101,64 +98,46 @@ class LiveCheck:
             gone = f"{self.work.path.name} is gone. Save it again, or press x for the starter."
             self._publish(Blocked(str(seen) if seen else gone))
 
-    def _finished(self, solution: Solution, future: Future[None]) -> None:
+    def _finished(self, solution: Snapshot, future: Future[None]) -> None:
         if solution is self._latest and not future.cancelled() and (error := future.exception()):
             self._publish(Blocked(str(error)) if isinstance(error, WorkbenchError) else error)
 
-    def _check(self, solution: Solution) -> None:
-        started, judge, kept = time.perf_counter(), self.judge, []
-        report = judge.run_fixtures(solution)
-        if report.verdict is None:
-            self._show(report, time.perf_counter() - started)
-            with self._aside():
-                kept = self.work.counterexamples()
-            report = judge.probe(report, kept)
-        seconds = time.perf_counter() - started
-        if report.verdict is Verdict.SOLVED:  # never announce what a crash could still lose
-            self._record(report)
-        self._show(report, seconds)
-        self.runner.pause(_PAINT_SECONDS)
-        judge.sandbox.warm()
-        if report.verdict is not Verdict.SOLVED:
-            self._record(report)
-        judge.prepare()
-        if report.verdict is Verdict.INCOMPLETE:
-            report = judge.shrink(report, kept)
-            with self._aside():
-                self.work.keep_counterexample(report)
-            self._show(report, seconds)
+    def _check(self, solution: Snapshot) -> None:
+        started, seconds = time.perf_counter(), 0.0
+
+        def show(report: Report) -> None:
+            nonlocal seconds
+            self._show(report, seconds or time.perf_counter() - started)
+            if report.verdict and not seconds:
+                seconds = time.perf_counter() - started
+                self.runner.pause(_PAINT_SECONDS)
+                self.runner.sandbox.warm(self.harness.host)
+
+        self._mentioned, self._troubles = self._troubles, []
+        report = self._checking.check(solution, show)
+        self.harness.prepare()
         if not report.error:
-            with self._aside():
+            with self._checking.aside():
                 self._examine(report)
-        judge.sandbox.warm()
+        self.runner.sandbox.warm(self.harness.host)
 
     def _examine(self, report: Report) -> None:
-        inputs = self.work.inputs.kept()
-        trials = tuple(try_input(self.judge, report.solution, text) for text in inputs)
+        trials = self.harness.trials(report.solution, self.work.inputs.kept())
         if trials and self._latest is report.solution:
             self._publish(Examined(trials))
-        if self.attempt.is_repeated_by(report) and self._latest is report.solution:
+        if self.harness.is_wrong_turn(report) and self._latest is report.solution:
             self._publish(Examined(trials, wrong_turn=True))
 
     def _show(self, report: Report, seconds: float) -> None:
         if self._latest is not report.solution:
             raise Cancelled
-        if read_source(self.work.path) != report.solution.source:
+        if self.work.solution() != report.solution:
             self.look(again=True)  # a save that the watcher has not told of yet
             raise Cancelled
         self._publish(Checked(report, seconds))
 
-    def _record(self, report: Report) -> None:
-        with self._aside():
-            self.work.record(report)
-            self._warned = ""
-
-    @contextmanager
-    def _aside(self) -> Iterator[None]:
-        """Trouble beside the verdict, such as a full disk, is mentioned once and leaves it be."""
-        try:
-            yield
-        except WorkbenchError as error:
-            if str(error) != self._warned:
-                self._warned = str(error)
-                self.work.workspace.warn(self._warned)
+    def _mention(self, trouble: str) -> None:
+        """Once, for as long as every check meets it."""
+        if trouble not in (*self._mentioned, *self._troubles):
+            self.work.workspace.warn(trouble)
+        self._troubles.append(trouble)

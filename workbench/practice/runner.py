@@ -7,7 +7,7 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from workbench.judge.sandbox import Cancelled, Sandbox
+from workbench.sandbox.sandbox import Cancelled, Sandbox
 
 T = TypeVar("T")
 _Task = tuple[Callable[[], Any], Future[Any]]
@@ -15,7 +15,7 @@ _Task = tuple[Callable[[], Any], Future[Any]]
 
 class Runner:
     def __init__(self) -> None:
-        self.sandbox = Sandbox(preload=True)
+        self.sandbox = Sandbox(many_jobs=True)
         self._wake = threading.Condition()
         self._urgent: _Task | None = None
         self._errands: deque[_Task] = deque()

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from workbench.library.catalog import Catalog
-from workbench.practice.progress import Entry, Status
+from workbench.workspace.progress import Entry, Status
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,26 @@
-"""Notices each new text of one file, however an editor saves it."""
+"""Notices each new state of a solution, however an editor saves it."""
 
-import os
 import threading
 from collections.abc import Callable
-from pathlib import Path
 
 import watchfiles
 
 from workbench.errors import WorkbenchError
-from workbench.practice.solution_file import read_source
+from workbench.model.snapshot import Snapshot
+from workbench.workspace.solution_file import SolutionFile
 
 _STEP_MS = 4  # how long events must stay quiet; the default of 50 costs 76 ms a save
 _POLL_MS = 250  # the file's own bytes are compared this often, in case no event comes
 _SETTLE_STEPS = 20  # of 10 ms, for a file that is empty or gone in the middle of a save
 
-Seen = bytes | None | WorkbenchError
-"""The file's bytes, None if there is no file, or why it cannot be read."""
+Seen = Snapshot | None | WorkbenchError
+"""The solution, None if there is none, or why it cannot be read."""
 
 
 class Watcher:
-    def __init__(self, path: Path, changed: Callable[[Seen], None]) -> None:
-        self._path, self._changed = path, changed
-        self._last: bytes | str | None = "nothing yet"
+    def __init__(self, stored: SolutionFile, changed: Callable[[Seen], None]) -> None:
+        self._stored, self._changed = stored, changed
+        self._last: Snapshot | str | None = "nothing yet"
         self._lock = threading.Lock()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="watcher", daemon=True)
@@ -38,7 +37,7 @@ class Watcher:
         with self._lock:
             seen = self._read()
             for _ in range(_SETTLE_STEPS):
-                if seen or seen == self._last or self._stop.wait(0.01):
+                if not self._may_be_half_saved(seen) or self._stop.wait(0.01):
                     break
                 seen = self._read()
             state = str(seen) if isinstance(seen, WorkbenchError) else seen
@@ -50,9 +49,16 @@ class Watcher:
 
     def _read(self) -> Seen:
         try:
-            return read_source(self._path)
+            return self._stored.read()
         except WorkbenchError as error:
             return error
+
+    def _may_be_half_saved(self, seen: Seen) -> bool:
+        """Whether a file has just gone or become empty."""
+        if isinstance(seen, WorkbenchError) or not isinstance(self._last, Snapshot):
+            return seen is None and self._last is not None
+        files = seen.files if seen else {}
+        return any(data and not files.get(name) for name, data in self._last.files.items())
 
     def _watch(self) -> None:
         while not self._stop.is_set():
@@ -63,9 +69,8 @@ class Watcher:
                 self._stop.wait(_POLL_MS / 1000)
 
     def _follow_events(self) -> None:
-        # Folders, because a watch on the file itself dies at the first save by rename.
         for events in watchfiles.watch(
-            *{self._path.parent, Path(os.path.realpath(self._path)).parent},
+            *(folders := self._stored.folders),
             watch_filter=None,
             recursive=False,
             force_polling=False,  # or it polls on WSL2, where events do come, and sooner
@@ -75,6 +80,10 @@ class Watcher:
             yield_on_timeout=True,
             stop_event=self._stop,
         ):
-            if (self.look() and not events) or self._last is None:
+            if (
+                (self.look() and not events)
+                or self._last is None
+                or self._stored.folders != folders
+            ):
                 self._stop.wait(0 if self._last else _POLL_MS / 1000)
                 return  # a watch goes silent when its folder is made again, so start a new one

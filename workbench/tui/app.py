@@ -1,6 +1,7 @@
 """Wires the screens together."""
 
 import asyncio
+import gc
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,24 +13,22 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from workbench.errors import CaseError, WorkbenchError
-from workbench.practice.progress import Entry
-from workbench.practice.runner import Runner
-from workbench.practice.standing import suggest
-from workbench.practice.work import Work
-from workbench.practice.workspace import Workspace
 from workbench.text import visible
 from workbench.tui import signals
+from workbench.tui.colours import DARK, LIGHT
+from workbench.tui.context import Context, OpenCase, ShowCases
 from workbench.tui.driver import TerminalDriver
 from workbench.tui.lines import prose
-from workbench.tui.palette import DARK, LIGHT
 from workbench.tui.screens.browser import Browser
 from workbench.tui.screens.notices import Help, Notice
+from workbench.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from workbench.tui.commands import Palette
     from workbench.tui.screens.bench import Bench
+    from workbench.tui.screens.palette import Palette
+    from workbench.workspace.work import Work
 
-_WARNING_SECONDS = 15
+_NOTICE_SECONDS, _WARNING_SECONDS = 4, 15
 
 
 class WorkbenchApp(App[None]):
@@ -49,20 +48,15 @@ class WorkbenchApp(App[None]):
         """Raises WorkbenchError, before the terminal is taken, if the progress cannot be used."""
         self._early: list[str] = []
         workspace.warn = self._early.append
-        self._entries = workspace.progress.entries()
+        self.context = Context(workspace, timeout)
         super().__init__(driver_class=TerminalDriver)
-        self.workspace, self.timeout, self._first_case = workspace, timeout, case_id
+        self.workspace, self._first_case = workspace, case_id
         self.animation_level = "none"
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         theme = workspace.settings.get("theme")
         self.theme = theme if theme and theme in self.available_themes else DARK.name
         self._saved_theme = self.theme
-        self.current_case: str | None = None
-        """The case on the bench."""
-        self.editor_panes: dict[str, str | None] = {}
-        """The tmux pane in which each case's file was opened."""
-        self._passed: set[str] = set()
         self._navigating = asyncio.Lock()
         self._warned_at: dict[str, float] = {}
 
@@ -84,60 +78,62 @@ class WorkbenchApp(App[None]):
         super().panic(*renderables)
 
     def get_default_screen(self) -> Screen[Any]:
-        self.runner, self.browser = Runner(), Browser()
+        self.browser = Browser(self.context)
         return self.browser
 
     def on_mount(self) -> None:
-        self.workspace.warn = self.warn
+        self.workspace.warn = lambda text: self.notify(text, severity="warning")
         for warning in self._early:
-            self.warn(warning)
+            self.workspace.warn(warning)
         self.theme_changed_signal.subscribe(self, lambda _: self._remember_theme())
         if self._first_case:
             self.open_case(self._first_case)
 
+    def on_ready(self) -> None:
+        if not gc.isenabled():  # as the launch leaves it
+            gc.freeze()  # or a full collection would walk every module in the middle of some save
+            gc.enable()
+
     def on_unmount(self) -> None:
-        self.runner.close()
+        self.context.close()
 
-    def tell(self, text: str, seconds: float = 4) -> None:
-        self.notify(visible(text), markup=False, timeout=seconds)
-
-    def warn(self, text: str) -> None:
-        """Any thread may call it. A warning that is still showing is not repeated."""
-        if (now := time.monotonic()) - self._warned_at.get(
-            text, -_WARNING_SECONDS
-        ) >= _WARNING_SECONDS:
-            self._warned_at[text] = now
-            self.notify(visible(text), markup=False, severity="warning", timeout=_WARNING_SECONDS)
-
-    def entries(self) -> dict[str, Entry]:
-        """The progress, or what it last was if it can no longer be read."""
-        try:
-            self._entries = self.workspace.progress.entries()
-        except WorkbenchError as error:
-            self.warn(str(error))
-        return self._entries
+    def notify(self, message: str, *, severity: Any = "information", **options: Any) -> None:
+        """Text stays text, and a warning that is still showing is not repeated. From any thread."""
+        seconds = options.get("timeout") or _NOTICE_SECONDS
+        if severity == "warning":
+            now, seconds = time.monotonic(), _WARNING_SECONDS
+            if now - self._warned_at.get(message, -seconds) < seconds:
+                return
+            self._warned_at[message] = now
+        super().notify(visible(message), severity=severity, timeout=seconds, markup=False)
 
     async def run_action(self, *args: Any, **kwargs: Any) -> bool:
         try:
             return await super().run_action(*args, **kwargs)
         except WorkbenchError as error:
-            self.warn(str(error))
+            self.workspace.warn(str(error))
             return True
 
     async def action_commands(self) -> None:
-        from workbench.tui.commands import Palette, commands
+        from workbench.tui.screens.palette import Palette, commands
 
         if not isinstance(self.screen, Palette):
-            await self._show_palette(commands(self, self.screen))
+            await self._show_palette(commands(self.workspace, self.screen))
 
     async def action_themes(self) -> None:
-        from workbench.tui.commands import themes
+        from workbench.tui.screens.palette import themes
 
         await self._show_palette(themes(self))
 
     async def _show_palette(self, palette: "Palette") -> None:
         await self.push_screen(palette)
         palette.set_focus(palette.field)  # now, so that the very next key is typed into it
+
+    def on_open_case(self, message: OpenCase) -> None:
+        self.open_case(message.case_id)
+
+    def on_show_cases(self, message: ShowCases) -> None:
+        self._show_cases(message.highlight)
 
     def open_case(self, case_id: str) -> None:
         self._after_editing(lambda: self._open(case_id))
@@ -152,18 +148,20 @@ class WorkbenchApp(App[None]):
             if work := await self._start(case_id):
                 with self.batch_update():
                     await self._close_screens()
-                    self.current_case = case_id
-                    self._passed.discard(case_id)
-                    await self.push_screen(Bench(work))
+                    self.context.current_case = case_id
+                    self.context.passed.discard(case_id)
+                    await self.push_screen(Bench(self.context, work))
                 self.workspace.settings.set("last_case", case_id)
 
     @work
-    async def show_browser(self, case_id: str) -> None:
+    async def _show_cases(self, case_id: str) -> None:
         async with self._navigating:
             await self._close_screens()
-            self.action_reload(case_id)
+            self.browser.action_reload(case_id)
 
-    async def _start(self, case_id: str) -> Work | None:
+    async def _start(self, case_id: str) -> "Work | None":
+        from workbench.workspace.work import Work
+
         work = None
         try:
             # A copy reads its programs afresh, in case their author has changed them.
@@ -175,22 +173,14 @@ class WorkbenchApp(App[None]):
                 return None
         return work
 
-    def action_reload(self, highlight: str | None = None) -> None:
-        self.workspace.close()
-        self.browser.reload(highlight)
-
-    def suggestion(self) -> str | None:
-        near, leaving = self.current_case or self.browser.highlighted, bool(self.current_case)
-        return suggest(
-            self.workspace.catalog, self.entries(), near, leaving=leaving, passed=self._passed
-        )
-
     def action_next_case(self) -> None:
-        if case_id := self.suggestion():
-            self._passed.update(filter(None, [self.current_case]))
+        if case_id := self.context.suggestion():
+            if case_id in self.context.passed:  # it has come round again
+                self.context.passed.clear()
+            self.context.passed.update(filter(None, [self.context.current_case]))
             self.open_case(case_id)
         else:
-            self.tell("Every other case is solved. Press I in the list to import more.")
+            self.notify("Every other case is solved. Press I in the list to import more.")
 
     def action_help(self) -> None:
         self.push_screen(Help(self.screen))
@@ -198,26 +188,26 @@ class WorkbenchApp(App[None]):
     def action_map(self) -> None:
         from workbench.tui.screens.failure_map import FailureMap
 
-        self.push_screen(FailureMap())
+        self.push_screen(FailureMap(self.context))
 
     def action_import(self) -> None:
         from workbench.tui.screens.importing import Import
 
-        self.push_screen(Import(), lambda _: self.action_reload())
+        self.push_screen(Import(self.workspace), lambda _: self.browser.action_reload())
 
     async def action_quit(self) -> None:
         self._after_editing(self.exit)
 
     @property
     def _bench(self) -> "Bench | None":
-        on_bench = self.current_case and len(self.screen_stack) > 1
+        on_bench = self.context.current_case and len(self.screen_stack) > 1
         return cast("Bench", self.screen_stack[1]) if on_bench else None
 
     def _after_editing(self, then: Callable[[], object]) -> None:
         self._bench.leave_editor(then) if self._bench else then()
 
     async def _close_screens(self) -> None:
-        self.current_case = None
+        self.context.current_case = None
         while len(self.screen_stack) > 1:
             await self.pop_screen()
 

@@ -1,31 +1,24 @@
 """Builds the lines that panes show. Nothing here reads markup, and controls are made visible."""
 
-import difflib
 import io
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from rich.console import Console
 from rich.text import Text
 
-from workbench.judge.report import Fixture, Outcome, Verdict
-from workbench.judge.wording import MARKS, particulars
-from workbench.library.case import Case, Summary
-from workbench.practice.solution_file import without_header
-from workbench.text import one_line, visible
+from workbench.model.case import Case, Summary
+from workbench.model.report import Outcome, Result, Verdict
+from workbench.present.wording import MARKS, particulars
+from workbench.text import one_line
 
 Part = str | tuple[str, str]
-
-TAB = "→"
 
 _OUTCOME_STYLES = {Outcome.PASSED: "good", Outcome.SKIPPED: "muted"}
 
 _MEASURE = Console(file=io.StringIO())
 _VALUE_CHARS = 3_000
 _PROSE_CHARS = 20_000
-_COLOURED_CHARS = 50_000  # Pygments takes about a second for each megabyte
-_DIFF_LINES = 2_000
 
 
 @dataclass(frozen=True)
@@ -118,9 +111,9 @@ def labelled(pairs: Iterable[tuple[str, str]], style: str = "") -> list[Block]:
     return blocks
 
 
-def failures(fixtures: Iterable[Fixture]) -> list[Block]:
+def failures(fixtures: Iterable[Result]) -> list[Block]:
     """The first failure of each label, in full."""
-    first: dict[str, Fixture] = {}
+    first: dict[str, Result] = {}
     for fixture in fixtures:
         if fixture.fails and len(first) < 20:
             first.setdefault(fixture.label, fixture)
@@ -129,52 +122,3 @@ def failures(fixtures: Iterable[Fixture]) -> list[Block]:
         blocks += [Block(line(mark(fixture.status), " ", (fixture.label, "bold")))]
         blocks += labelled(particulars(fixture))
     return blocks
-
-
-def _show_tabs(code: str) -> str:
-    """Among spaces, a tab is an error that nothing else on the screen would show."""
-    return code.replace("\t", f"{TAB:<4}")
-
-
-@lru_cache(maxsize=4)
-def python(source: str) -> list[Text]:
-    """A Text for each line of the source, in colours."""
-    source = _show_tabs(visible(source)).removesuffix("\n")
-    if len(source) > _COLOURED_CHARS:
-        return [Text(row) for row in source.split("\n")]
-    from pygments import token  # 60 ms that the browser's first paint does not need
-    from pygments.lexers.python import PythonLexer
-
-    styles = (
-        (token.Comment, "muted"),
-        (token.String, "string"),
-        (token.Number, "number"),
-        (token.Keyword, "keyword"),
-        (token.Operator.Word, "keyword"),
-        (token.Name.Function, "heading"),
-        (token.Name.Class, "heading"),
-        (token.Name.Builtin, "accent"),
-    )
-    rows = [Text()]
-    for _, kind, value in PythonLexer().get_tokens_unprocessed(source):
-        style = next((name for parent, name in styles if token.is_token_subtype(kind, parent)), "")
-        first, *rest = value.split("\n")
-        rows[-1].append(first, style)
-        for piece in rest:
-            rows.append(Text().append(piece, style))
-    return rows
-
-
-def diff(old: str, new: str, context: int = 3) -> list[Block]:
-    """The changed lines with a little context, leaving out the contract's comment."""
-    before, after = (without_header(text)[1].rstrip().split("\n") for text in (old, new))
-    cut = max(len(before), len(after)) > _DIFF_LINES
-    blocks = []
-    rows = difflib.unified_diff(before[:_DIFF_LINES], after[:_DIFF_LINES], n=context, lineterm="")
-    for row in list(rows)[3:]:
-        style = {"+": "good", "-": "bad", "@": "muted"}.get(row[0], "")
-        sign, text = (" ", "⋯") if row[0] == "@" else (row[0], _show_tabs(row[1:]))
-        blocks.append(Block(line((text, style)), line((f"{sign} ", style))))
-    if cut:
-        blocks += prose(f"Only the first {_DIFF_LINES:,} lines were compared.", "muted")
-    return blocks or prose("No difference in the code.", "muted")

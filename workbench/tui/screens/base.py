@@ -1,9 +1,8 @@
 """What every screen and dialog has in common."""
 
-import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.await_complete import AwaitComplete
@@ -13,9 +12,6 @@ from textual.screen import ModalScreen, Screen
 from workbench.errors import WorkbenchError
 from workbench.tui.widgets.field import Field
 from workbench.tui.widgets.pane import TextPane
-
-if TYPE_CHECKING:
-    from workbench.tui.app import WorkbenchApp
 
 T = TypeVar("T")
 
@@ -40,10 +36,6 @@ class Page(Screen[T], inherit_bindings=False):
     ALLOW_IN_MAXIMIZED_VIEW = "#top, KeyBar"
     ALLOW_SELECT = False
 
-    @property
-    def workbench(self) -> "WorkbenchApp":
-        return cast("WorkbenchApp", self.app)
-
     def on_compose(self) -> None:
         self._fit(*self.app.size)
 
@@ -60,17 +52,13 @@ class Page(Screen[T], inherit_bindings=False):
         elif self.focused:
             self.maximize(self.focused, container=False)
 
-    async def in_background(self, task: Callable[[], Any]) -> Any:
-        """Run `task` on the judge's thread, after any check that is due."""
-        return await asyncio.wrap_future(self.workbench.runner.later(task))
-
     @contextmanager
     def reporting(self) -> Iterator[None]:
         """Show an error, and carry on."""
         try:
             yield
         except WorkbenchError as error:
-            self.workbench.warn(str(error))
+            self.notify(str(error), severity="warning")
 
     def _fit(self, width: int, height: int) -> None:
         self.set_class(width >= WIDE[0] and height >= WIDE[1], "-wide")

@@ -1,38 +1,43 @@
-"""The bench's keys: editing, help, and the tools that open on demand."""
+"""The screen on which a case is worked: its live results, and the keys to every tool."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from workbench.debugger.trace import debug
 from workbench.errors import WorkbenchError
-from workbench.judge import inspection
-from workbench.judge.inspection import Target
-from workbench.practice.editors import find_editor
-from workbench.practice.hints import ATTEMPT
-from workbench.practice.progress import Status
-from workbench.practice.results import is_users_own
-from workbench.practice.solution_file import for_display, read_source, without_header
-from workbench.text import visible
-from workbench.tui.lines import contract
-from workbench.tui.screens.base import NEXT
+from workbench.model.hints import ATTEMPT
+from workbench.model.report import Role, Target, Verdict
+from workbench.text import visible, without_header
+from workbench.tui.context import Context, ShowCases
+from workbench.tui.headlines import advice, verdict
+from workbench.tui.lending import lend_terminal, open_in_editor
+from workbench.tui.lines import contract, line
+from workbench.tui.live_case import LiveCase
+from workbench.tui.screens.base import NEXT, Page
 from workbench.tui.screens.debrief import Debrief
 from workbench.tui.screens.hints import Hints, WrongTurn
 from workbench.tui.screens.history import HistoryScreen
-from workbench.tui.screens.live_bench import LiveBench
 from workbench.tui.screens.notices import Confirm, Notice
 from workbench.tui.screens.trace import TraceScreen
 from workbench.tui.screens.trial import Trial
-from workbench.tui.signals import keyboard_lent
+from workbench.tui.widgets.bars import Bar, KeyBar
+from workbench.tui.widgets.bench_panes import BenchPanes
+from workbench.workspace.progress import Status
+from workbench.workspace.work import Work
 
-_SECOND_TERMINAL = (
-    "The checks ran when you came back. To watch them as you save, edit the file in a second "
-    "terminal (y shows its path), or run the workbench inside tmux."
-)
+if TYPE_CHECKING:
+    from workbench.tui.widgets.editor import Editor
+
+_FRAME_SECONDS = 0.02
 
 
-class Bench(LiveBench):
+class Bench(Page[None]):
+    AUTO_FOCUS = "FixtureList"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(
             "delete", "forget", "Remove", key_display="del", tooltip="Remove this input of yours"
@@ -59,26 +64,47 @@ class Bench(LiveBench):
         Binding("escape", "back", "Cases", tooltip="Back to the list of cases"),
     ]
 
+    def __init__(self, context: Context, work: Work) -> None:
+        super().__init__()
+        self.work, self.live = work, LiveCase(context, work, self, self._draw)
+        self.state, self.panes = self.live.state, BenchPanes(self.live, self.refresh_bindings)
+        self.editor: Editor | None = None
+        self._debriefed = False
+        self._top, self._advice = Bar(id="top"), Bar()
+
+    def compose(self) -> ComposeResult:
+        yield from (self._top, self._advice, self.panes, KeyBar())
+
+    def on_mount(self) -> None:
+        self.live.check.start()
+        self._draw()
+
+    def on_unmount(self) -> None:
+        if self.editor:
+            self.editor.save()
+        self.live.check.stop()
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.editor or action == "stop_editing":
             return bool(self.editor) and action == "stop_editing"
-        row, results = self.fixtures.row, self.results
+        row, state = self.panes.fixtures.row, self.state
+        solved = bool(state.current and state.current.verdict is Verdict.SOLVED)
         hidden = "contract" if self.has_class("-code") or self.has_class("-short") else "code"
-        inspectable = bool(row and not results.stale)
+        inspectable = bool(row and not state.stale)
         return {
-            "next_case": self.solved,
-            "debrief": self.solved or self.debriefed,
-            "wrong_turn": results.examined.wrong_turn,
-            "forget": bool(row and is_users_own(row)),
+            "next_case": solved,
+            "debrief": solved or self._debriefed,
+            "wrong_turn": state.examined.wrong_turn,
+            "forget": bool(row and row.result.role is Role.TRIAL),
             "show": parameters == (hidden,) and not self.has_class("-wide"),
             "trace": inspectable,
             "debug": inspectable,
             "trial": inspectable,
-            "lines": inspectable or self.showing_lines,
+            "lines": inspectable or self.panes.showing_lines,
         }.get(action, True)
 
     def action_back(self) -> None:
-        self.workbench.show_browser(self.work.case.id)
+        self.app.post_message(ShowCases(self.work.case.id))
 
     async def action_next_case(self) -> None:
         await self.run_action("app.next_case")
@@ -89,36 +115,27 @@ class Bench(LiveBench):
             return
         self.minimize()
         self.set_class(pane == "code", "-code")
-        self.set_focus(self.fixtures)
+        self.set_focus(self.panes.fixtures)
         self.refresh_bindings()
 
     def action_lines(self) -> None:
-        self.showing_lines = not self.showing_lines
+        self.panes.showing_lines = not self.panes.showing_lines
         self.add_class("-code")
-        self.set_class(self.showing_lines, "-lines")
-        self.draw()
+        self.set_class(self.panes.showing_lines, "-lines")
+        self.live.draw()
 
     def action_rerun(self) -> None:
-        self.live.look(again=True)
+        self.live.check.look(again=True)
 
     def action_copy_path(self) -> None:
         self.app.copy_to_clipboard(visible(str(self.work.path)))
-        self.workbench.tell(f"Asked the terminal to copy this path:\n{self.work.path}", seconds=15)
+        self.notify(f"Asked the terminal to copy this path:\n{self.work.path}", timeout=15)
 
     def action_editor(self) -> None:
-        editor, path, app = find_editor(), self.work.path, self.workbench
-        if editor.has_window:
-            editor.open_beside(path, app.warn)
-            app.tell(f"Opened in {editor.name}. Every save is checked.")
-            return
-        panes, case_id = app.editor_panes, self.work.case.id
-        editor = editor.at_line(without_header(for_display(read_source(path) or b""))[0] + 1)
-        panes[case_id] = editor.open_in_split(path, app.size.width, panes.get(case_id))
-        if panes[case_id] is None:
-            self._lend_terminal(lambda: editor.run(path))
-            if not app.workspace.settings.get("second_terminal_tip"):
-                app.workspace.settings.set("second_terminal_tip", "shown")
-                app.tell(_SECOND_TERMINAL, seconds=8)
+        solution = self.work.solution()
+        first = without_header(solution.text())[0] + 1 if solution else 1
+        open_in_editor(self.app, self.live.context, self.work.path, first)
+        self.live.check.look()
 
     async def action_edit(self) -> None:
         from workbench.tui.widgets.editor import Editor  # tree-sitter loads only when wanted
@@ -126,17 +143,17 @@ class Bench(LiveBench):
         self.minimize()
         self.editor = editor = Editor(self.work)
         self.add_class("-editing", "-code")
-        await self.query_one("#panes").mount(editor, after=self.code)
+        await self.panes.mount(editor, after=self.panes.code)
         self.set_focus(editor)
-        self.draw()
+        self.live.draw()
 
     def on_text_area_changed(self) -> None:
-        if self.results.unsaved != bool(self.editor and self.editor.unsaved):
-            self.draw()
+        if self.state.unsaved != bool(self.editor and self.editor.unsaved):
+            self.live.draw()
 
     def on_editor_saved(self) -> None:
-        if not self.live.look():
-            self.call_later(self.draw)
+        if not self.live.check.look():
+            self.call_later(self.live.draw)
 
     def action_stop_editing(self) -> None:
         self.leave_editor(lambda: None)
@@ -148,11 +165,11 @@ class Bench(LiveBench):
             if agreed:
                 if editor := self.editor:
                     self.editor = None
-                    self.set_focus(self.fixtures)
+                    self.set_focus(self.panes.fixtures)
                     editor.remove()
                     self.remove_class("-editing")
-                    self.live.look()
-                    self.call_later(self.draw)  # after the news of that save
+                    self.live.check.look()
+                    self.call_later(self.live.draw)  # after the news of that save
                 then()
 
         if self.editor is None or self.editor.save():
@@ -165,10 +182,10 @@ class Bench(LiveBench):
             if agreed:
                 with self.reporting():
                     self.work.reset()
-                    self.results.forget()
-                    self.debriefed = False
-                    self.live.look(again=True)
-                    self.workbench.tell("Back at the starter. Press v to restore the old text.")
+                    self.state.forget()
+                    self._debriefed = False
+                    self.live.check.look(again=True)
+                    self.notify("Back at the starter. Press v to restore the old text.")
 
         question = "Go back to the starter? Your present text stays in the history (v)."
         self.app.push_screen(Confirm(question), reset)
@@ -196,35 +213,43 @@ class Bench(LiveBench):
         self.app.push_screen(HistoryScreen(self.work))
 
     def action_trace(self) -> None:
-        if target := self.results.target(self.fixtures.key):
-            self.app.push_screen(TraceScreen(self, target, self.fixtures.key))
+        if target := self.state.target(self.panes.fixtures.key):
+            self.app.push_screen(TraceScreen(self.live, target, self.panes.fixtures.key))
 
     def action_trial(self) -> None:
-        if target := self.results.target(self.fixtures.key):
-            self.app.push_screen(Trial(self, target.fixture))
+        if target := self.state.target(self.panes.fixtures.key):
+            self.app.push_screen(Trial(self.live, target.result))
 
     def action_forget(self) -> None:
-        if (row := self.fixtures.row) and row.fixture.arguments:
-            self.work.inputs.remove(row.fixture.arguments)
-            self.live.look(again=True)
+        if row := self.panes.fixtures.row:
+            self.work.inputs.remove(row.result.arguments)
+            self.live.check.look(again=True)
 
     def action_debug(self) -> None:
-        def debug(target: Target) -> None:
-            print(visible(f"\n{target.fixture.input or target.fixture.label:.500}"))
+        def stop_in(target: Target) -> None:
+            print(visible(f"\n{target.result.input or target.result.label:.500}"))
             print("pdb: n next line, s step in, p NAME print, c continue, q back to the bench")
-            inspection.debug(self.live.judge, target)
+            debug(self.live.harness, target)
 
-        if chosen := self.results.target(self.fixtures.key):
-            self._lend_terminal(lambda: debug(chosen))
+        if chosen := self.state.target(self.panes.fixtures.key):
+            lend_terminal(self.app, lambda: stop_in(chosen))
+            self.live.check.look()
 
-    def _lend_terminal(self, use: Callable[[], None]) -> None:
-        # An exception that left `suspend`, or a paint inside it, would hang the app.
-        problem = None
-        with keyboard_lent(), self.app.batch_update(), self.app.suspend():
-            try:
-                use()
-            except (WorkbenchError, OSError) as error:
-                problem = str(error)
-        self.live.look()
-        if problem:
-            self.workbench.warn(problem)
+    def _draw(self) -> None:
+        """The verdict first. The code and the rest follow in the next frame."""
+        case, state = self.work.case, self.state
+        state.unsaved = bool(self.editor and self.editor.unsaved)
+        self._top.show(line((case.id, "heading"), "  ", (case.title, "bold")), verdict(state))
+        self._advice.show(advice(state, editing=bool(self.editor)))
+        self.panes.draw_results()
+        # Not `call_after_refresh`, which can come before the panes have asked to be painted.
+        self.set_timer(_FRAME_SECONDS, self._draw_the_rest)
+
+    def _draw_the_rest(self) -> None:
+        self.panes.draw_code()
+        with suppress(WorkbenchError):  # the live loop reports a progress file that is unusable
+            self._debriefed = self.work.entry.debriefed
+        self.refresh_bindings()
+        if self.editor:
+            with self.reporting():
+                self.editor.follow_disk()

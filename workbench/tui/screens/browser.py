@@ -10,9 +10,9 @@ from textual.containers import Container
 from textual.worker import get_current_worker
 
 from workbench.errors import WorkbenchError
-from workbench.library.case import Origin
-from workbench.practice.progress import Status
+from workbench.model.case import Origin
 from workbench.text import count
+from workbench.tui.context import Context, OpenCase
 from workbench.tui.lines import line, prose
 from workbench.tui.screens.base import NEXT, Page
 from workbench.tui.screens.notices import Confirm, Notice
@@ -20,6 +20,7 @@ from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.case_tree import CaseTree
 from workbench.tui.widgets.field import Field
 from workbench.tui.widgets.preview import Preview
+from workbench.workspace.progress import Status
 
 _FILTERS = (None, Status.NEW, Status.STARTED, Status.SOLVED)
 
@@ -50,7 +51,7 @@ class Browser(Page[None]):
         NEXT,
         Binding("m", "app.map", "Map", tooltip="Show your failure map"),
         Binding("I", "app.import", "Import", tooltip="Import cases from Failure Map"),
-        Binding("r", "app.reload", "Read the cases and the progress again", show=False),
+        Binding("r", "reload", "Read the cases and the progress again", show=False),
         Binding("left", "fold(False)", "Close the category", show=False),
         Binding("right", "fold(True)", "Open the category", show=False),
         Binding("down", "step(1)", show=False),
@@ -58,11 +59,12 @@ class Browser(Page[None]):
         Binding("escape", "clear", "Clear", tooltip="Clear the search and the filter"),
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
+        self.context, self._workspace = context, context.workspace
         self._top, self._guide = Bar(id="top"), Bar()
         self._search = Field(placeholder="Search ids, titles, categories and contracts")
-        self._tree, self._preview = CaseTree(self._show_preview), Preview()
+        self._tree, self._preview = CaseTree(self._show_preview), Preview(context)
         self._status: Status | None = None
 
     def compose(self) -> ComposeResult:
@@ -73,12 +75,15 @@ class Browser(Page[None]):
     def on_mount(self) -> None:
         self._search.display = False
         self.watch(self._search, "value", lambda: self._narrow(None), init=False)
-        self.reload(self.workbench.workspace.settings.get("last_case"))
+        self._load(self._workspace.settings.get("last_case"))
 
-    def reload(self, prefer: str | None = None) -> None:
-        """Read the cases and the progress again."""
+    def action_reload(self, prefer: str | None = None) -> None:
+        self._workspace.close()
+        self._load(prefer)
+
+    def _load(self, prefer: str | None) -> None:
         shown = self._preview.forget()
-        self._tree.load(self.workbench.workspace.catalog, self.workbench.entries())
+        self._tree.load(self._workspace.catalog, self.context.entries())
         self._narrow(prefer or shown)
         standings = self._tree.standings.values()
         solved, total = sum(s.solved for s in standings), sum(s.total for s in standings)
@@ -90,7 +95,7 @@ class Browser(Page[None]):
         return self._tree.case.id if self._tree.case else None
 
     def on_resize(self, _: object = None) -> None:
-        root, home = self.workbench.workspace.root, Path.home()
+        root, home = self._workspace.root, Path.home()
         path = f"~/{root.relative_to(home)}" if home in root.parents else str(root)
         room = max(self.app.size.width - self._heading.cell_len - 4, 12)
         self._top.show(
@@ -103,12 +108,12 @@ class Browser(Page[None]):
             "search": self.focused is not self._search,
             "clear": bool(self._search.display or self._status),
             "remove": bool(case and case.origin is Origin.IMPORTED),
-            "problems": bool(self.workbench.workspace.catalog.problems),
+            "problems": bool(self._workspace.catalog.problems),
         }.get(action, True)
 
     def action_open(self) -> None:
         if self.highlighted:
-            self.workbench.open_case(self.highlighted)
+            self.app.post_message(OpenCase(self.highlighted))
         else:
             self._tree.fold()
 
@@ -122,7 +127,7 @@ class Browser(Page[None]):
         self.minimize()
         self._search.display, self._guide.display = True, False
         self.set_focus(self._search)
-        self.call_after_refresh(self.workbench.workspace.catalog.search, "")  # loads the words
+        self.call_after_refresh(self._workspace.catalog.search, "")  # loads the words
 
     def action_filter(self) -> None:
         self._status = _FILTERS[(_FILTERS.index(self._status) + 1) % len(_FILTERS)]
@@ -136,7 +141,7 @@ class Browser(Page[None]):
         self._narrow(highlighted)
 
     def action_problems(self) -> None:
-        problems = "\n\n".join(self.workbench.workspace.catalog.problems)
+        problems = "\n\n".join(self._workspace.catalog.problems)
         self.app.push_screen(Notice("Could not be read", prose(problems)))
 
     def action_remove(self) -> None:
@@ -150,17 +155,17 @@ class Browser(Page[None]):
 
     @work(thread=True)
     def _remove(self, case_id: str) -> None:
-        from workbench.library.store_draft import Draft
+        from workbench.failuremap.store.writer import Draft
 
         def waiting() -> None:
             if get_current_worker().is_cancelled:
                 raise WorkbenchError(f"{case_id} was not removed.")
-            self.workbench.warn(f"Waiting for another import to end, to remove {case_id}.")
+            self._workspace.warn(f"Waiting for another import to end, to remove {case_id}.")
 
-        with self.reporting(), Draft(self.workbench.workspace.store_path, waiting) as draft:
+        with self.reporting(), Draft(self._workspace.store_path, waiting) as draft:
             draft.remove(case_id)
             draft.commit()
-        self.call_later(self.workbench.action_reload)
+        self.call_later(self.action_reload)
 
     def on_input_submitted(self) -> None:
         self.set_focus(self._tree)
@@ -178,7 +183,7 @@ class Browser(Page[None]):
         )
         tree.set_titles(f"Cases · {self._status} only" if self._status else "Cases", found or "")
         tree.empty = "No case matches. Press esc to see them all."
-        if problems := self.workbench.workspace.catalog.problems:
+        if problems := self._workspace.catalog.problems:
             self._guide.show(line((f"! {problems[0]}", "warn")))
         else:
             guide = "Each case is a broken function to repair. Pick one and press enter."
@@ -186,6 +191,7 @@ class Browser(Page[None]):
         self._show_preview()
 
     def _show_preview(self) -> None:
+        self.context.highlighted = self.highlighted
         self.refresh_bindings()
         if case := self._tree.case:
             self._preview.show_case(case.id, at_once=self.focused is not self._search)

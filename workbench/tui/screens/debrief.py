@@ -6,13 +6,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
-from workbench.judge.report import Verdict
-from workbench.practice.solution_file import for_display
-from workbench.practice.work import Work
-from workbench.tui.lines import case_list, diff, line, prose, section
+from workbench.model.report import Verdict
+from workbench.model.snapshot import Snapshot
+from workbench.tui.lines import case_list, line, prose, section
+from workbench.tui.listings import diff
 from workbench.tui.screens.base import NEXT, WIDE, Page
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.pane import TextPane
+from workbench.workspace.history import digest
+from workbench.workspace.work import Work
 
 
 class Debrief(Page[None]):
@@ -27,7 +29,7 @@ class Debrief(Page[None]):
     def __init__(self, work: Work) -> None:
         super().__init__()
         self._case, self._related = work.case, work.workspace.catalog.related(work.case)
-        self._yours = for_display(_solved_text(work))
+        self._yours = _solved(work)
 
     def compose(self) -> ComposeResult:
         case, code = self._case, self._case.code
@@ -55,9 +57,10 @@ class Debrief(Page[None]):
         yield KeyBar()
 
 
-def _solved_text(work: Work) -> bytes:
-    """The file, if it is a version that solved the case, and otherwise the last that did."""
-    solution = work.solution()
-    present = solution.source if solution else b""
-    solved = [v.read() for v in work.history.versions() if v.verdict == Verdict.SOLVED]
-    return present if present in solved or not solved else solved[0]
+def _solved(work: Work) -> Snapshot:
+    """The solution, if it is a version that solved the case, and otherwise the last that did."""
+    present = work.solution() or Snapshot({})
+    solved = [v for v in work.history.versions() if v.verdict == Verdict.SOLVED]
+    return (
+        present if digest(present) in (v.digest for v in solved) or not solved else solved[0].read()
+    )

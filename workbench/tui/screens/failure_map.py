@@ -7,13 +7,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
-from workbench.practice.progress import Entry, Status
 from workbench.practice.standing import CategoryStanding, by_category, by_fault
+from workbench.tui.context import Context
 from workbench.tui.lines import Block, Part, line, prose, spread
 from workbench.tui.screens.base import NEXT, Page
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.case_tree import STATUS_MARKS, progress_bar
 from workbench.tui.widgets.pane import TextPane
+from workbench.workspace.progress import Entry, Status
 
 _HELPED: Part = ("+", "good")
 _CELLS = 60  # a larger category is a bar
@@ -26,9 +27,12 @@ class FailureMap(Page[None]):
         Binding("escape", "dismiss", "Back"),
     ]
 
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+
     def compose(self) -> ComposeResult:
-        app = self.workbench
-        catalog, entries = app.workspace.catalog, app.entries()
+        catalog, entries = self.context.workspace.catalog, self.context.entries()
         standings = by_category(catalog, entries)
         grid = TextPane("Cases", [self._row(standing, entries) for standing in standings])
         grid.set_titles("Cases", "✓ unaided + helped ◐ started")
@@ -40,7 +44,7 @@ class FailureMap(Page[None]):
         yield Bar(
             line(("Your failure map", "heading"), f"  {solved:,} of {total:,} solved"), id="top"
         )
-        if (case_id := app.suggestion()) and (case := catalog.summary(case_id)):
+        if (case_id := self.context.suggestion()) and (case := catalog.summary(case_id)):
             yield Bar(line(("Next: ", "muted"), f"{case.id}  {case.title}"))
         yield Container(grid, TextPane("Solves by fault", solves, id="faults"), id="panes")
         yield KeyBar()
@@ -51,7 +55,7 @@ class FailureMap(Page[None]):
             counts = line((f" {standing.solved:,}/{standing.total:,}", "muted"))
             return Block(progress_bar(standing.solved, standing.total, 6) + counts, name)
         cells: list[Part] = []
-        for case_id in self.workbench.workspace.catalog.ids(standing.category):
+        for case_id in self.context.workspace.catalog.ids(standing.category):
             entry = entries.get(case_id, Entry())
             helped = entry.status is Status.SOLVED and entry.help_taken
             cells += [_HELPED if helped else STATUS_MARKS[entry.status], " "]

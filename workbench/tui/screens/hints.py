@@ -7,19 +7,19 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
-from workbench.judge.report import Fixture
-from workbench.practice.hints import ATTEMPT, REPAIR, HelpStep, help_steps
-from workbench.practice.live import LiveCheck
-from workbench.practice.progress import Status
-from workbench.tui.lines import Block, diff, failures, prose, section
+from workbench.model.hints import ATTEMPT, REPAIR, HelpStep, help_steps
+from workbench.tui.lines import Block, failures, prose, section
+from workbench.tui.listings import diff
+from workbench.tui.live_case import LiveCase
 from workbench.tui.screens.base import Dialog
 from workbench.tui.screens.notices import Confirm
 from workbench.tui.widgets.bars import KeyBar
 from workbench.tui.widgets.pane import TextPane
+from workbench.workspace.progress import Status
 
 
 class _Steps(Dialog[None]):
-    def __init__(self, live: LiveCheck, title: str) -> None:
+    def __init__(self, live: LiveCase, title: str) -> None:
         super().__init__()
         self._live, self._work = live, live.work
         self._steps = help_steps(live.work.case)
@@ -50,15 +50,9 @@ class _Steps(Dialog[None]):
 
     @work
     async def _run_attempt(self) -> None:
-        def failing() -> list[Fixture]:
-            attempt = self._live.attempt
-            fixtures = (
-                [f for f in attempt.report.fixtures if not f.passed] if attempt.report else []
-            )
-            return fixtures or [*filter(None, [attempt.counterexample])]
-
         with self.reporting():
-            self._evidence = failures(await self.in_background(failing))
+            failing = await self._live.context.in_background(self._live.harness.attempt_failures)
+            self._evidence = failures(failing)
             self.draw()
 
 
@@ -67,7 +61,7 @@ class Hints(_Steps):
         Binding("enter", "reveal", "Reveal the next step", key_display="enter"),
     ]
 
-    def __init__(self, live: LiveCheck) -> None:
+    def __init__(self, live: LiveCase) -> None:
         super().__init__(live, "Hints")
         entry = live.work.entry
         self._shown, self._counted = entry.hints_shown, entry.status is not Status.SOLVED
@@ -111,7 +105,7 @@ class Hints(_Steps):
 
 
 class WrongTurn(_Steps):
-    def __init__(self, live: LiveCheck) -> None:
+    def __init__(self, live: LiveCase) -> None:
         super().__init__(live, "The known wrong turn")
 
     def draw(self) -> None:

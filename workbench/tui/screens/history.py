@@ -7,14 +7,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
-from workbench.practice.history import Version, digest
-from workbench.practice.solution_file import for_display
-from workbench.practice.work import Work
-from workbench.tui.lines import diff, line, prose, score, spread
+from workbench.model.snapshot import Snapshot
+from workbench.tui.lines import line, prose, score, spread
+from workbench.tui.listings import diff
 from workbench.tui.screens.base import Page
 from workbench.tui.screens.notices import Confirm
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.pane import RowList, TextPane
+from workbench.workspace.history import Version, digest
+from workbench.workspace.work import Work
 
 _HIDDEN = "This is from before you began again, and may give the answer away."
 _RESTORED = "Restored. The text that it replaced is in the history too."
@@ -36,8 +37,7 @@ class HistoryScreen(Page[None]):
 
     def __init__(self, work: Work) -> None:
         super().__init__()
-        solution = work.solution()
-        self._work, self._present = work, solution.source if solution else b""
+        self._work, self._present = work, work.solution() or Snapshot({})
         self._digest, self._versions = digest(self._present), work.history.versions()
         self._hide_before = work.entry.practising_since
         self._list, self._diff = (
@@ -71,7 +71,7 @@ class HistoryScreen(Page[None]):
                 if self._is_hidden(version):
                     self._diff.show(prose(f"{_HIDDEN} Press s to show it.", "muted"))
                 else:
-                    self._diff.show(diff(for_display(self._present), for_display(version.read())))
+                    self._diff.show(diff(self._present, version.read()))
 
     def action_show_old(self) -> None:
         self._hide_before = None
@@ -82,7 +82,7 @@ class HistoryScreen(Page[None]):
             if agreed and version:
                 with self.reporting():
                     self._work.replace(version.read())
-                    self.workbench.tell(_RESTORED)
+                    self.notify(_RESTORED)
                     self.dismiss()
 
         if (version := self._version) and self._is_hidden(version):

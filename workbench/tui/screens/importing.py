@@ -10,14 +10,15 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.worker import get_current_worker
 
-from workbench.archive.importer import import_paths
 from workbench.errors import WorkbenchError
+from workbench.failuremap.importer import import_paths
 from workbench.tui.lines import Block, line, prose
 from workbench.tui.screens.base import Prompt
 from workbench.tui.widgets.bars import KeyBar
 from workbench.tui.widgets.case_tree import progress_bar
 from workbench.tui.widgets.field import Field
 from workbench.tui.widgets.pane import TextPane
+from workbench.workspace.workspace import Workspace
 
 _FORMS = (
     "Type or drop the path of a file or a folder from Failure Map: JSON records, pages saved as "
@@ -33,9 +34,9 @@ class Advanced(Message):
 
 
 class Import(Prompt):
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(Field(placeholder="Path"), TextPane("Import", prose(_FORMS)))
-        self._importing = False
+        self._workspace, self._importing = workspace, False
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
@@ -54,7 +55,7 @@ class Import(Prompt):
 
     @work(thread=True)
     def _import(self, paths: list[Path]) -> None:
-        worker, space, shown = get_current_worker(), self.workbench.workspace, -1
+        worker, space, shown = get_current_worker(), self._workspace, -1
         taken = {*space.catalog.folders, *space.catalog.broken}
 
         def advance(done: int, total: int) -> None:

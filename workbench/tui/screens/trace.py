@@ -1,6 +1,5 @@
 """Steps forwards and backwards through one fixture."""
 
-from dataclasses import replace
 from typing import ClassVar
 
 from textual import work
@@ -8,14 +7,17 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
+from workbench.debugger import trace as tracing
+from workbench.debugger.child.tracer import Step
+from workbench.debugger.trace import Trace
 from workbench.errors import WorkbenchError
-from workbench.judge import inspection, limits
-from workbench.judge.inspection import Step, Target, Trace
-from workbench.judge.rows import Key
-from workbench.judge.wording import trace_ending
+from workbench.model import limits
+from workbench.model.report import Role, Target
+from workbench.model.rows import Key
+from workbench.present.trace_wording import trace_ending
 from workbench.tui.lines import Block, line, prose, section
+from workbench.tui.live_case import LiveCase
 from workbench.tui.screens.base import Page
-from workbench.tui.screens.live_bench import LiveBench
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.code import CodePane
 from workbench.tui.widgets.pane import TextPane
@@ -43,9 +45,9 @@ class TraceScreen(Page[None]):
         Binding("escape", "dismiss", "Bench", tooltip="Back to the bench"),
     ]
 
-    def __init__(self, bench: LiveBench, target: Target, key: Key | None) -> None:
+    def __init__(self, live: LiveCase, target: Target, key: Key | None) -> None:
         super().__init__()
-        self._bench, self._target, self._key = bench, target, key
+        self._live, self._target, self._key = live, target, key
         self._trace: Trace | None = None
         self._changes: list[list[str]] = []
         self._at = 0
@@ -59,7 +61,7 @@ class TraceScreen(Page[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self._bench.drawn.subscribe(self, lambda _: self._follow_save())
+        self._live.drawn.subscribe(self, lambda _: self._follow_save())
         self._record()
 
     def action_step(self, by: int) -> None:
@@ -79,17 +81,17 @@ class TraceScreen(Page[None]):
         self._news.show(line((f"Line {here} does not run {when}.", "warn")))
 
     def _follow_save(self) -> None:
-        results, target = self._bench.results, self._target
-        report = results.current
+        state, target = self._live.state, self._target
+        report = state.current
         if report is None or report.error:
             cause = (
-                report.error.message if report and report.error else results.blocked or "checking…"
+                report.error.message if report and report.error else state.blocked or "checking…"
             )
             self._mark_stale(cause)
         elif report.solution is not target.solution:
-            if target.fixture.arguments:  # stay with this input, even once it passes
-                self._target = replace(target, solution=report.solution)
-            elif renewed := results.target(self._key):
+            if target.result.role is not Role.FIXTURE:  # stay with this input, even once it passes
+                self._target = target._replace(solution=report.solution)
+            elif renewed := state.target(self._key):
                 self._target = renewed
             else:
                 self._mark_stale("its fixture no longer runs")
@@ -103,21 +105,21 @@ class TraceScreen(Page[None]):
 
     @work(exclusive=True)
     async def _record(self) -> None:
-        target, judge = self._target, self._bench.live.judge
+        target, harness = self._target, self._live.harness
         try:
-            trace: Trace = await self.in_background(lambda: inspection.trace(judge, target))
+            trace = await self._live.context.in_background(lambda: tracing.trace(harness, target))
         except WorkbenchError as error:
             self._mark_stale(str(error))
             return
         self._trace, self._changes = trace, trace.changes()
-        if trace.solution is self._bench.results.solution:
+        if trace.solution is self._live.state.solution:
             self._stale = ""
-        self._code.show(trace.solution.source)
-        self._code.set_titles(target.fixture.input or target.fixture.label)
+        self._code.show(trace.solution)
+        self._code.set_titles(target.result.input or target.result.label)
         self.action_step(0)
 
     def _draw(self, trace: Trace) -> None:
-        title = line(("Trace", "heading"), "  ", (self._target.fixture.label, "bold"))
+        title = line(("Trace", "heading"), "  ", (self._target.result.label, "bold"))
         if not trace.steps:
             self._top.show(title)
             self._news.show(line(f"No line of your file ran. {trace_ending(trace)}"))

@@ -9,13 +9,14 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Label
 
 from workbench.errors import WorkbenchError
-from workbench.judge.inspection import Target, parse_arguments, try_input
-from workbench.judge.report import Fixture, Solution
-from workbench.judge.wording import particulars
+from workbench.judge.function.arguments import parse_arguments
+from workbench.model.report import Result, Target
+from workbench.model.snapshot import Snapshot
+from workbench.present.wording import particulars
 from workbench.text import one_line
 from workbench.tui.lines import Block, labelled, prose
+from workbench.tui.live_case import LiveCase
 from workbench.tui.screens.base import Prompt
-from workbench.tui.screens.live_bench import LiveBench
 from workbench.tui.screens.trace import TraceScreen
 from workbench.tui.widgets.bars import KeyBar
 from workbench.tui.widgets.field import Field
@@ -41,12 +42,12 @@ class Trial(Prompt):
         Binding("ctrl+t", "trace", "Trace", tooltip="Trace this input"),
     ]
 
-    def __init__(self, bench: LiveBench, start: Fixture) -> None:
+    def __init__(self, live: LiveCase, start: Result) -> None:
         call = (start.input or "solve()").partition("\n")[0]
         arguments = one_line(call.removeprefix("solve(").removesuffix(")"))
         super().__init__(_Arguments(arguments), TextPane("Try an input"))
-        self._bench = bench
-        self._tried: Solution | None = None
+        self._live = live
+        self._tried: Snapshot | None = None
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
@@ -55,34 +56,34 @@ class Trial(Prompt):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self._bench.drawn.subscribe(self, lambda _: self._follow_save())
+        self._live.drawn.subscribe(self, lambda _: self._follow_save())
         self._run(then_trace=False)
 
     def on_input_submitted(self) -> None:
         self._run(then_trace=False)
 
     def _follow_save(self) -> None:
-        if self._bench.results.solution is not self._tried:
+        if self._live.state.solution is not self._tried:
             self._run(then_trace=False)
 
     def action_trace(self) -> None:
         self._run(then_trace=True)
 
     def action_keep(self) -> None:
-        self._bench.work.inputs.keep(parse_arguments(self._field.value))
-        self._bench.live.look(again=True)
-        self.workbench.tell("Kept at the end of the fixtures. del there removes it.")
+        self._live.work.inputs.keep(parse_arguments(self._field.value))
+        self._live.check.look(again=True)
+        self.notify("Kept at the end of the fixtures. del there removes it.")
         self.dismiss()
 
     @work(exclusive=True)
     async def _run(self, then_trace: bool) -> None:
-        self._tried = self._bench.results.solution
-        solution, judge = self._tried or Solution(b""), self._bench.live.judge
+        self._tried = self._live.state.solution
+        solution, live = self._tried or Snapshot.of(""), self._live
         try:
             arguments = parse_arguments(self._field.value)
             self._pane.show(prose("Running…", "muted"))
-            result: Fixture = await self.in_background(
-                lambda: try_input(judge, solution, arguments)
+            (result,) = await live.context.in_background(
+                lambda: live.harness.trials(solution, [arguments])
             )
         except WorkbenchError as error:
             self._pane.show(prose(str(error), "warn"))
@@ -91,4 +92,4 @@ class Trial(Prompt):
         agreed = prose("✓ They agree.", "good") if result.passed else []
         self._pane.show([*labelled(parts), *agreed, Block(), *prose(_NOTE, "muted")])
         if then_trace and self.is_active:
-            self.app.push_screen(TraceScreen(self._bench, Target(solution, result), None))
+            self.app.push_screen(TraceScreen(self._live, Target(solution, result), None))

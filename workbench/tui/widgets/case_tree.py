@@ -7,12 +7,12 @@ from itertools import accumulate
 
 from rich.text import Text
 
-from workbench.library.case import Summary
 from workbench.library.catalog import Catalog
-from workbench.practice.progress import Entry, Status
+from workbench.model.case import Summary
 from workbench.practice.standing import CategoryStanding, by_category, matching, status_of
 from workbench.tui.lines import Part, line, spread
 from workbench.tui.widgets.pane import RowList
+from workbench.workspace.progress import Entry, Status
 
 STATUS_MARKS: dict[Status, Part] = {
     Status.NEW: ("·", "muted"),

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from workbench.practice.solution_file import for_display, without_header
-from workbench.tui.lines import Block, Part, line, python
+from workbench.model.snapshot import Snapshot
+from workbench.text import without_header
+from workbench.tui.lines import Block, Part, line
+from workbench.tui.listings import python
 from workbench.tui.widgets.pane import Line, Pane
 
 _LINE_CHARS = 2_000
@@ -17,14 +19,14 @@ class CodePane(Pane):
 
     def __init__(self, title: str = "", *, id: str | None = None) -> None:
         super().__init__(title, id=id)
-        self._source = b""
+        self._source = ""
         self._marks: Mapping[int, Sequence[Part]] = {}
         self._current: int | None = None
         self._rows: list[tuple[int, bool, Text]] = []
         self._gutter = 0
 
-    def show(self, source: bytes) -> None:
-        if source != self._source:
+    def show(self, solution: Snapshot) -> None:
+        if (source := solution.text()) != self._source:
             self._source = source
             self._wrap()
 
@@ -53,7 +55,7 @@ class CodePane(Pane):
     def _wrap(self) -> None:
         if not (self.columns and self.display):
             return
-        skipped, code = without_header(for_display(self._source))
+        skipped, code = without_header(self._source)
         lines = python(code)
         self._gutter = len(str(skipped + len(lines)))
         room = self.columns - self._gutter - 3

@@ -15,13 +15,12 @@ from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult, TextAreaTheme
 
 from workbench.errors import WorkbenchError
-from workbench.practice.draft import Draft
-from workbench.practice.solution_file import without_header
-from workbench.practice.work import Work
-from workbench.text import visible
-from workbench.tui.lines import TAB
+from workbench.text import visible, without_header
+from workbench.tui.listings import TAB
 from workbench.tui.widgets.ordered_keys import run_own_binding
 from workbench.tui.widgets.pane import Brush
+from workbench.workspace.draft import Draft
+from workbench.workspace.work import Work
 
 _PAUSE_SECONDS = 0.4
 _INDENT = 4

@@ -2,22 +2,18 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
 
 from textual import work
 
 from workbench.errors import WorkbenchError
-from workbench.judge.judge import Judge
-from workbench.judge.report import Fixture, Outcome, Solution
-from workbench.library.case import Case, Origin
+from workbench.model.case import Case, Origin
+from workbench.model.report import Result
 from workbench.practice.standing import CategoryStanding
 from workbench.text import count
 from workbench.tui import lines
+from workbench.tui.context import Context
 from workbench.tui.lines import Block, line, prose, section
 from workbench.tui.widgets.pane import TextPane
-
-if TYPE_CHECKING:
-    from workbench.tui.app import WorkbenchApp
 
 _RESTING_SECONDS = 0.12  # a starter is run only where the cursor stays
 _NOT_RUN = {
@@ -27,7 +23,10 @@ _NOT_RUN = {
 
 
 class Preview(TextPane):
-    _case_id: str | None = None
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        self._case_id: str | None = None
 
     def show_case(self, case_id: str, *, at_once: bool) -> None:
         """While a search is being typed, the preview waits for a pause."""
@@ -53,12 +52,12 @@ class Preview(TextPane):
 
     def _describe(self, case_id: str) -> Case | None:
         try:
-            case = cast("WorkbenchApp", self.app).workspace.catalog.get(case_id)
+            case = self.context.workspace.catalog.get(case_id)
         except WorkbenchError as error:
             self.show(prose(str(error), "warn"))
             return None
         self.set_titles(f"{case.id}  {case.title}")
-        self.show(_preview(case, _recorded(case)))
+        self.show(_preview(case, case.recorded))
         return case
 
     @work(exclusive=True)
@@ -68,34 +67,20 @@ class Preview(TextPane):
             await self._run_starter(case)
 
     async def _run_starter(self, case: Case) -> None:
-        def fixtures() -> tuple[Fixture, ...]:
-            with Judge(case, app.runner.sandbox, app.timeout) as judge:
-                return judge.run_fixtures(Solution(case.code.starter.encode())).fixtures
+        def fixtures() -> tuple[Result, ...]:
+            from workbench.library.kinds import judge_for  # after the first paint
 
-        app = cast("WorkbenchApp", self.app)
+            with judge_for(case, self.context.runner.sandbox, self.context.timeout) as judge:
+                return judge.harness.run(case.code.starter).fixtures
+
         try:
-            blocks = _preview(case, await asyncio.wrap_future(app.runner.later(fixtures)))
+            blocks = _preview(case, await self.context.in_background(fixtures))
         except WorkbenchError as error:
             blocks = [*prose(str(error), "warn"), *lines.contract(case)]
         self.show(blocks, keep_place=True)
 
 
-def _recorded(case: Case) -> list[Fixture]:
-    return [
-        Fixture(
-            1,
-            i,
-            r.label,
-            Outcome.PASSED if r.passed else Outcome.FAILED,
-            None,
-            r.expected,
-            r.actual,
-        )
-        for i, r in enumerate(case.recorded_starter)
-    ]
-
-
-def _preview(case: Case, fixtures: Sequence[Fixture]) -> list[Block]:
+def _preview(case: Case, fixtures: Sequence[Result]) -> list[Block]:
     imported = case.origin is Origin.IMPORTED
     failing = list(dict.fromkeys(f.label for f in fixtures if not f.passed))
     if failing:

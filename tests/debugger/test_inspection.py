@@ -1,0 +1,236 @@
+"""The trace, the lines run, a trial input, pdb and the known wrong turn."""
+
+import sys
+from dataclasses import replace
+
+import pexpect
+import pytest
+
+from tests.commands import ROOT
+from tests.judge.programs import (
+    PATIENT,
+    case_of,
+    code_with,
+    fixtures_only,
+    imported,
+    published,
+    solution,
+)
+from workbench.debugger import trace as tracing
+from workbench.errors import WorkbenchError
+from workbench.judge.body_lines import body_lines
+from workbench.judge.function.arguments import parse_arguments
+from workbench.library.kinds import judge_for
+from workbench.model import limits
+from workbench.model.report import Target
+from workbench.present.trace_wording import trace_ending
+from workbench.sandbox.child.observer import LINES
+
+SOURCE = """\
+def half(x):
+    return 12 // x
+def solve(x):
+    if x > 5:
+        return 0
+    y = half(x)
+    print(y)
+    return y
+"""
+CODE = code_with(
+    starter="def solve(x):\n    return 0\n",
+    checks="check('three', solve(3), 4)\ncheck('n', solve(N), 12 // N)\n",
+    attempt=SOURCE,
+    repair="def solve(x):\n    return 12 // x\n",
+    probes="from hypothesis import strategies as st\ninputs = st.tuples(st.integers(1, 9))\n",
+)
+FIXTURE_CODE = {
+    "plain": "check('other', solve(1), 0)\ncheck('it', solve(N), 0)",
+    "outside": "got = solve(N)\nsolve(1)\ncheck('it', got, 0)",
+    "comprehension": "[check(label, solve(x), 0) for label, x in (('other', 1), ('it', N))]",
+    "after a caught error": "try: check('never', solve(0), 0)\nexcept Exception: pass\n"
+    "check('it', solve(N), 0)",
+    "shared helper": "base = half(1)\ncheck('it', solve(N), base)",
+}
+
+
+@pytest.fixture
+def judge(sandbox):
+    with judge_for(case_of(CODE), sandbox, PATIENT) as judge:
+        yield judge
+
+
+def numbers(lines):
+    return {at.line for at in lines}
+
+
+def target(judge, source, label, variant=1):
+    fixtures = judge.harness.locate(solution(source), variant)
+    return Target(solution(source), next(f for f in fixtures if f.label == label), fixtures)
+
+
+def test_a_trace_has_each_line_with_the_locals_before_it(judge):
+    trace = tracing.trace(judge.harness, target(judge, SOURCE, "n", 2))
+    assert [(s.kind, s.line, s.function, s.locals, s.printed) for s in trace.steps] == [
+        ("line", 4, "solve", {"x": "2"}, ""),
+        ("line", 6, "solve", {"x": "2"}, ""),
+        ("line", 2, "half", {"x": "2"}, ""),
+        ("return", 2, "half", {"x": "2"}, ""),
+        ("line", 7, "solve", {"x": "2", "y": "6"}, ""),
+        ("line", 8, "solve", {"x": "2", "y": "6"}, "6\n"),
+        ("return", 8, "solve", {"x": "2", "y": "6"}, ""),
+    ]
+    assert trace.changes() == [["x"], [], ["x"], [], ["y"], [], []]
+    assert trace_ending(trace) == "Ends with 6, as expected"
+
+
+@pytest.mark.parametrize("shape", FIXTURE_CODE)
+def test_an_imported_fixture_is_traced_and_its_lines_recorded(sandbox, shape):
+    judge = judge_for(
+        imported(published(f"{SOURCE}---\n{FIXTURE_CODE[shape]}\n")), sandbox, PATIENT
+    )
+    trace = tracing.trace(judge.harness, target(judge, SOURCE, "it", 4))
+    assert [step.line for step in trace.steps if step.kind == "line"] == [4, 6, 2, 7, 8]
+    assert (trace.steps[0].locals, trace.result.actual) == ({"x": "4"}, "3")
+    report = judge.harness.run(solution(SOURCE), LINES)
+    assert numbers(report.fixtures[-1].lines) == {2, 4, 6, 7, 8}
+    assert numbers(body_lines(solution(SOURCE))) - numbers(report.fixtures[-1].lines) == {5}
+
+
+def test_a_trace_shows_the_exception_that_ends_it(sandbox):
+    checks = "try: check('zero', solve(0), 0)\nexcept KeyError: pass"
+    judge = judge_for(fixtures_only(checks), sandbox, PATIENT)
+    trace = tracing.trace(judge.harness, target(judge, SOURCE, "zero"))
+    assert [(s.kind, s.line) for s in trace.steps[-2:]] == [("exception", 2), ("exception", 6)]
+    assert trace_ending(trace).startswith("Ends with ZeroDivisionError")
+
+
+def test_a_trace_of_an_exception_outside_any_check_reaches_it(sandbox):
+    judge = judge_for(fixtures_only("got = solve(0)\ncheck('a', got, 0)"), sandbox, PATIENT)
+    trace = tracing.trace(judge.harness, target(judge, SOURCE, "fixture code"))
+    assert trace_ending(trace).startswith("Ends with ZeroDivisionError")
+
+
+def test_a_trace_of_an_endless_loop_is_cut(sandbox):
+    judge = judge_for(fixtures_only("check('a', solve(), 0)"), sandbox, 0.5)
+    chosen = target(judge, "def solve():\n    while True:\n        x = 1\n", "a")
+    judge.harness.timeout = PATIENT
+    trace = tracing.trace(judge.harness, chosen)
+    assert (trace.truncated, len(trace.steps)) == (True, limits.TRACE_STEPS)
+
+
+def test_a_trace_steps_around_an_earlier_crash_and_a_breakpoint(judge):
+    source = "import os\ndef solve(x):\n    breakpoint()\n    return x if x != 3 else os._exit(1)"
+    assert tracing.trace(judge.harness, target(judge, source, "n")).result.actual == "1"
+
+
+def test_a_trace_does_not_use_up_a_generator_or_fail_on_a_repr(judge):
+    source = """
+        class Odd:
+            def __repr__(self): return self.missing
+        def solve(x):
+            odd, items = Odd(), (1 for _ in range(12))
+            return sum(items)
+    """
+    trace = tracing.trace(judge.harness, target(judge, source, "n"))
+    assert trace.result.passed
+    assert trace.steps[-1].locals["odd"] == "<Odd whose repr raised AttributeError>"
+
+
+def test_a_counterexample_is_found_and_traced(judge):
+    trace = tracing.trace(judge.harness, judge.harness.locate_counterexample(solution(SOURCE), []))
+    assert [(step.line, step.locals) for step in trace.steps[:2]] == [
+        (4, {"x": "6"}),
+        (5, {"x": "6"}),
+    ]
+    with pytest.raises(WorkbenchError, match="no counterexample"):
+        judge.harness.locate_counterexample(solution(CODE.repair.text()), [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "status", "actual", "expected"),
+    [
+        ("4", "passed", "3", "3"),
+        ("12,  # twelve", "failed", "0", "1"),
+        ("0", "error", None, None),
+        ("", "error", None, None),
+    ],
+)
+def test_an_input_of_the_user_is_tried_beside_the_repair(judge, typed, status, actual, expected):
+    tried = judge.harness.try_input(solution(SOURCE), parse_arguments(typed))
+    assert (tried.status, tried.actual, tried.expected) == (status, actual, expected)
+
+
+@pytest.mark.parametrize(
+    "typed", ["x", "1 +", "open('a')", "k=1", "1) + (2", "1)(2", "1e999", "..."]
+)
+def test_an_input_that_is_no_literal_is_refused(typed):
+    with pytest.raises(WorkbenchError, match="Type Python literals"):
+        parse_arguments(typed)
+
+
+def test_an_input_is_tried_on_an_imported_case_without_an_expected_value(sandbox):
+    judge = judge_for(
+        imported(published(f"{SOURCE}---\ncheck('a', solve(N), 0)\n")), sandbox, PATIENT
+    )
+    tried = judge.harness.try_input(solution(SOURCE), "(9,)", LINES)
+    assert (tried.input, tried.actual, tried.expected, numbers(tried.lines)) == (
+        "solve(9)",
+        "0",
+        None,
+        {4, 5},
+    )
+
+
+@pytest.mark.parametrize("shape", FIXTURE_CODE)
+def test_pdb_stops_at_the_top_of_solve_on_the_chosen_fixture(shape):
+    script = f"""
+from tests.judge.programs import *
+from workbench.debugger.trace import debug
+from workbench.model.report import Target
+from workbench.sandbox.sandbox import Sandbox
+case = imported(published({SOURCE + "---" + chr(10) + FIXTURE_CODE[shape] + chr(10)!r}))
+with Sandbox() as sandbox:
+    judge, source = judge_for(case, sandbox, PATIENT), solution(case.code.starter.text())
+    fixtures = judge.harness.locate(source, 4)
+    debug(judge.harness, Target(source, fixtures[-1], fixtures))
+print("left pdb")
+"""
+    with pexpect.spawn(
+        sys.executable, ["-c", script], cwd=ROOT, encoding="utf-8", timeout=30
+    ) as pdb:
+        for expected, typed in [
+            ("-> if x > 5:", "p x * 111"),
+            ("444", "break half"),
+            ("Breakpoint 1", "continue"),
+            ("-> return 12 // x", "where"),
+            ("-> y = half(x)", "continue"),
+        ]:
+            pdb.expect_exact(expected)
+            assert "workbench" not in pdb.before
+            pdb.sendline(typed)
+        pdb.expect_exact("it: failed, actual 3")
+        pdb.expect_exact("left pdb")
+
+
+@pytest.mark.parametrize(
+    ("source", "repeats"),
+    [
+        (SOURCE, True),
+        ("def solve(x): return 12 // x if x < 6 else 0", True),
+        ("def solve(x): return 12 // x if x < 7 else 0", False),
+        (CODE.starter.text() + "# looking", False),
+        (CODE.repair.text(), False),
+    ],
+)
+def test_the_known_wrong_turn_is_told_by_its_results(judge, source, repeats):
+    assert judge.harness.is_wrong_turn(judge.check(solution(source))) is repeats
+
+
+def test_the_wrong_turn_of_an_imported_case_is_told_by_its_fixtures(sandbox):
+    broken = published("def solve(x):\n    return 0\n---\ncheck('a', solve(N), -N)\n")
+    case = imported(broken, broken.replace("return 0", "return x"))
+    judge = judge_for(case, sandbox, PATIENT)
+    report = judge.check(solution("solve = abs"))
+    assert judge.harness.is_wrong_turn(report)
+    without = judge_for(case_of(replace(case.code, attempt=None)), sandbox, PATIENT)
+    assert not without.harness.is_wrong_turn(report)

@@ -1,0 +1,158 @@
+"""Each limit on a solution, and the confinement."""
+
+import ctypes
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from tests.commands import ROOT
+from tests.judge.programs import fixtures_only, judged, statuses
+from workbench.model import limits
+from workbench.model.report import Verdict
+
+ONCE = fixtures_only("check('first', solve() if N == 1 else 0, 0)\ncheck('next', 0, 0)")
+_CREATE_RULESET, _VERSION = 444, 1
+LANDLOCK = (
+    ctypes.CDLL(None).syscall(_CREATE_RULESET, 0, 0, _VERSION) if sys.platform == "linux" else 0
+)
+
+
+def first(sandbox, body):
+    report = judged(sandbox, ONCE, f"import os, socket, sys, tempfile\ndef solve():\n    {body}")
+    assert statuses(report)[1] == "passed"
+    return report.fixtures[0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux applies the limit to all memory")
+def test_memory_past_the_limit_is_refused(sandbox):
+    assert first(sandbox, "return bytes(2**29)[0]").passed
+    assert "may use 1 GiB" in first(sandbox, "return bytes(2**30)[0]").error.message
+
+
+def test_output_past_the_limit_is_cut(sandbox):
+    fixture = first(
+        sandbox, "for _ in range(2000): print('x' * 9999, file=sys.stderr)\n    return 0"
+    )
+    assert fixture.passed
+    assert fixture.output[limits.TEXT_CHARS :] == "\n[output cut]"
+
+
+def test_endless_printing_takes_no_memory(sandbox):
+    printed_in_all = "for _ in range(1100): print(line)"  # more than the memory limit
+    source = f"def solve():\n    line = 'x' * 2**20\n    {printed_in_all}\n    return 0"
+    fixture = judged(sandbox, ONCE, source, timeout=60).fixtures[0]
+    assert fixture.passed
+    assert fixture.output.endswith("[output cut]")
+
+
+def test_a_value_is_whole_up_to_the_limit(sandbox):
+    whole = "x" * (limits.TEXT_CHARS - 2)
+    assert first(sandbox, f"return 'x' * {len(whole)}").actual == repr(whole)
+    assert first(sandbox, f"return 'x' * {len(whole) + 1}").actual == f"'{whole}x…"
+
+
+def test_a_solution_past_the_size_limit_is_refused(sandbox):
+    source = b"def solve(): return 0\n#".ljust(limits.SOLUTION_BYTES, b"x")
+    assert judged(sandbox, ONCE, source).verdict is Verdict.SOLVED
+    assert "limit of 2 MiB" in judged(sandbox, ONCE, source + b"x").error.message
+
+
+def test_a_file_past_the_size_limit_cannot_be_written(sandbox):
+    body = f"with open('big', 'wb') as f: f.seek({limits.SCRATCH_FILE_BYTES}); f.write(b'x')"
+    assert "File too large" in first(sandbox, body).error.message
+
+
+@pytest.mark.parametrize("body", ["return 0", "raise KeyError"])
+def test_fixture_code_without_end_is_stopped(sandbox, monkeypatch, body):
+    monkeypatch.setattr(limits, "FIXTURES_PER_VARIANT", 50)
+    case = fixtures_only("while True:\n try: check('again', solve(), 0)\n except: pass")
+    report = judged(sandbox, case, f"def solve(): {body}")
+    stops = [
+        f.variant for f in report.fixtures if f.error and "have 50 fixtures" in f.error.message
+    ]
+    assert (report.verdict, stops) == (Verdict.FAILING, [1, 2, 3, 4, 5])
+
+
+def test_the_child_has_no_environment_no_stdin_and_a_fixed_hash_seed(sandbox, monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "random")
+    found = first(sandbox, "return dict(os.environ), os.read(0, 1), sys.flags.hash_randomization")
+    assert found.actual == "({}, b'', 0)"
+
+
+def test_each_run_has_an_empty_scratch_folder(sandbox):
+    body = "found = os.listdir(); open('a', 'w').close(); tempfile.mkstemp(); return len(found)"
+    assert [first(sandbox, body).passed for _ in "ab"] == [True, True]
+
+
+@pytest.mark.skipif(LANDLOCK < 3, reason="the kernel's Landlock does not cover files")
+@pytest.mark.parametrize(
+    "body",
+    [
+        "open(kept, 'w')",
+        "open(kept, 'a').write('x')",
+        "open(kept + '.new', 'w')",
+        "os.remove(kept)",
+        "os.rename(kept, 'moved')",
+        "os.truncate(kept, 0)",
+        "os.mkdir(kept + '.d')",
+        "os.system(f'rm {kept}') and open(kept, 'w')",
+    ],
+)
+def test_files_outside_the_scratch_folder_cannot_be_changed(sandbox, tmp_path, body):
+    kept = tmp_path / "kept"
+    kept.write_text("mine")
+    fixture = first(sandbox, f"kept = {str(kept)!r}; print(open(kept).read()); {body}")
+    assert (fixture.output, fixture.status) == ("mine\n", "error")
+    assert (list(tmp_path.iterdir()), kept.read_text()) == ([kept], "mine")
+
+
+@pytest.mark.skipif(LANDLOCK == 1, reason="the first Landlock forbids it everywhere")
+def test_files_can_be_moved_about_inside_the_scratch_folder(sandbox):
+    body = "os.mkdir('d'); open('a', 'w').close(); os.rename('a', 'd/a'); os.link('d/a', 'b')"
+    assert first(sandbox, f"{body}; os.mkfifo('f'); return 0").passed
+
+
+@pytest.mark.skipif(LANDLOCK < 1, reason="the kernel has no Landlock")
+def test_confinement_is_on_even_where_libc_cannot_be_looked_up(tmp_path):
+    script = (
+        "import ctypes.util; ctypes.util.find_library = lambda name: None\n"
+        "from workbench.sandbox.child.confine import confine\n"
+        f"print(confine({str(tmp_path)!r}, ''), flush=True); open('../outside', 'w')"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=ROOT)
+    assert done.stdout.startswith("on: ") and "PermissionError" in done.stderr
+
+
+def test_a_worker_says_whether_it_is_confined(sandbox):
+    assert sandbox.confinement().startswith("on: " if LANDLOCK > 0 else "off: ")
+
+
+@pytest.mark.skipif(LANDLOCK < 4, reason="the kernel's Landlock does not cover TCP")
+def test_tcp_is_refused(sandbox):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setblocking(False)
+        fixture = first(sandbox, f"socket.socket().connect({listener.getsockname()!r})")
+        assert "PermissionError" in fixture.error.message
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+
+
+def test_the_manual_states_the_limits():
+    page = (ROOT / "docs" / "limits.md").read_text("utf-8")
+    for figure in (
+        f"{limits.TIMEOUT:g} s",
+        f"{limits.GRACE:g} s",
+        f"| {limits.STRIKES} ",
+        f"{limits.MEMORY_BYTES // 2**30} GiB",
+        f"{limits.SCRATCH_FILE_BYTES // 2**20} MiB",
+        f"{limits.TEXT_CHARS // 2**10} KiB",
+        f"| {limits.SOLUTION_BYTES // 2**20} MiB",
+        f"{limits.FIXTURES_PER_VARIANT:,}",
+        f"{limits.PROBES:,}",
+        f"{limits.SHRINK_SECONDS:g} s",
+        f"{limits.TRACE_STEPS:,} steps",
+        f"{limits.TRACE_VALUE_CHARS} characters",
+    ):
+        assert figure in page

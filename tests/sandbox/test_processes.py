@@ -1,0 +1,167 @@
+"""No process and no scratch folder outlives its run, and a run can be cancelled."""
+
+import os
+import queue
+import select
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from tests.commands import ROOT
+from tests.judge.programs import PATIENT, fixtures_only, judged, solution
+from workbench.errors import WorkbenchError
+from workbench.failuremap.harness import PublishedHarness
+from workbench.library.kinds import judge_for
+from workbench.model.report import Verdict
+from workbench.sandbox.channel import Channel
+from workbench.sandbox.sandbox import Cancelled, Sandbox
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these wait on pidfds")
+
+CASE = fixtures_only("check('one', solve(), 1)")
+HOST = PublishedHarness.host
+RIGHT = "def solve(): return 1"
+STUCK = """
+import os, time
+def solve():
+    child = os.fork()
+    if not child:
+        time.sleep(999)
+    with open("writing", "w") as file:
+        print(os.getppid(), os.getpid(), child, file=file)
+    os.rename("writing", "pids")
+    sum(range(10**14))
+"""
+APP = f"""
+from tests.judge.programs import fixtures_only, judged
+from workbench.sandbox.sandbox import Sandbox
+judged(Sandbox(), fixtures_only("check('one', solve(), 1)"), {STUCK!r}, 999)
+"""
+
+
+@pytest.fixture
+def temp(tmp_path, monkeypatch):
+    (folder := tmp_path / "temp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    return folder
+
+
+def running(temp):
+    """The pids of the host, the stuck worker and its child, once it has written them."""
+    deadline = time.monotonic() + 60
+    while not (found := list(temp.glob("*/pids"))):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return [int(pid) for pid in found[0].read_text().split()]
+
+
+def ends(pid):
+    try:
+        handle = os.pidfd_open(pid)
+    except ProcessLookupError:
+        return True
+    with open(handle, "rb"):
+        return bool(select.select([handle], [], [], 30)[0])
+
+
+def test_closing_during_a_check_ends_every_process_and_removes_the_folder(temp):
+    with ThreadPoolExecutor() as pool, Sandbox() as sandbox:
+        run = pool.submit(judged, sandbox, CASE, STUCK)
+        pids = running(temp)
+    assert isinstance(run.exception(), Cancelled)
+    assert all(map(ends, pids))
+    assert list(temp.iterdir()) == []
+
+
+def test_nothing_outlives_an_app_that_is_killed(temp):
+    env = os.environ | {"TMPDIR": str(temp)}
+    with subprocess.Popen([sys.executable, "-c", APP], cwd=ROOT, env=env) as app:
+        try:
+            pids = running(temp)
+        finally:
+            app.kill()
+    assert all(map(ends, pids))
+    assert list(temp.iterdir()) == []
+
+
+def test_a_newer_run_takes_over_from_one_stuck_in_c(temp):
+    with (
+        ThreadPoolExecutor() as pool,
+        Sandbox() as sandbox,
+        judge_for(CASE, sandbox, PATIENT) as judge,
+    ):
+        run = pool.submit(judge.check, solution(STUCK))
+        _, *pids = running(temp)
+        sandbox.interrupt()
+        assert isinstance(run.exception(), Cancelled)
+        assert all(map(ends, pids))
+        with pytest.raises(Cancelled):
+            judge.check(solution(RIGHT))
+        sandbox.resume()
+        assert judge.check(solution(RIGHT)).verdict is Verdict.SOLVED
+
+
+def test_a_host_that_was_killed_is_replaced(sandbox):
+    report = judged(sandbox, CASE, "import os\ndef solve(): return os.getppid()")
+    host = int(report.fixtures[0].actual)
+    sandbox.warm(HOST)
+    os.kill(host, signal.SIGKILL)
+    assert ends(host)
+    assert judged(sandbox, CASE, RIGHT).verdict is Verdict.SOLVED
+
+
+def test_a_workers_socket_is_held_until_it_answers_and_a_dead_host_is_still_noticed(
+    sandbox, monkeypatch
+):
+    def send_fds(control, data, descriptors):
+        sent.put((descriptors[0], os.fstat(descriptors[0]).st_ino))
+        return real(control, data, descriptors)
+
+    host = int(judged(sandbox, CASE, "import os\nsolve = os.getppid").fixtures[0].actual)
+    sent, real = queue.SimpleQueue(), socket.send_fds
+    monkeypatch.setattr(socket, "send_fds", send_fds)
+    os.kill(host, signal.SIGSTOP)
+    sandbox.warm(HOST)
+    descriptor, inode = sent.get_nowait()
+    assert os.fstat(descriptor).st_ino == inode
+    monkeypatch.setattr(Channel, "send", lambda *_: os.kill(host, signal.SIGKILL))
+    with pytest.raises(WorkbenchError, match="it ended before its job"):
+        judged(sandbox, CASE, RIGHT)
+
+
+def test_closing_again_in_the_middle_of_closing_does_not_wait(sandbox, monkeypatch):
+    def wait(process):
+        waits.append(process)
+        sandbox.close()  # as a signal handler would
+        return real(process)
+
+    sandbox.warm(HOST)
+    waits, real = [], subprocess.Popen.wait
+    monkeypatch.setattr(subprocess.Popen, "wait", wait)
+    sandbox.close()
+    assert len(waits) == 1
+
+
+def test_a_scratch_folder_goes_even_if_the_solution_locked_it(temp):
+    source = "import os\ndef solve(): os.makedirs('a/b/c'); os.chmod('a/b', 0); os.chmod('.', 0)"
+    with Sandbox() as sandbox:
+        assert judged(sandbox, CASE, source).fixtures[0].actual == "None"
+    assert list(temp.iterdir()) == []
+
+
+def test_many_runs_leave_no_descriptor_open(sandbox):
+    def descriptors():
+        host = judged(sandbox, CASE, "import os\nsolve = os.getppid").fixtures[0].actual
+        return len(os.listdir("/proc/self/fd")), len(list(Path(f"/proc/{host}/fd").iterdir()))
+
+    ours, hosts = descriptors()
+    for _ in range(10):
+        after = descriptors()
+    assert after[0] <= ours and after[1] <= hosts + 1  # the last worker may still be ending

@@ -1,0 +1,45 @@
+import pytest
+
+from workbench.errors import WorkbenchError
+from workbench.workspace.draft import Draft
+from workbench.workspace.work import Work
+
+
+@pytest.fixture
+def work(workspace):
+    work = Work(workspace, workspace.catalog.get("FA-99661"))
+    work.start()
+    return work
+
+
+def test_saving_over_a_change_on_disk_loses_neither_version(work):
+    draft = Draft(work)
+    work.path.write_text("theirs")
+    kept = draft.save("ours")
+    assert (work.path.read_text(), kept.read_text()) == ("ours", "theirs")
+    assert [version.kept for version in work.history.versions()] == [True]
+
+
+def test_the_text_from_before_the_editing_is_kept_and_the_steps_between_may_go(work):
+    work.path.write_text("before")
+    draft = Draft(work)
+    assert [draft.save(text) for text in ("a", "ab")] == [None, None]
+    assert {v.read().source: v.kept for v in work.history.versions()} == {
+        b"before": True,
+        b"a": False,
+    }
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("é".encode("latin-1"), "not UTF-8"),
+        (b"\x1b", "control"),
+        (b"#" * 2**21 + b"#", "too large"),
+    ],
+    ids=["latin-1", "escape", "large"],
+)
+def test_a_file_that_editing_would_harm_is_refused(work, source, cause):
+    work.path.write_bytes(source)
+    with pytest.raises(WorkbenchError, match=cause):
+        Draft(work)

@@ -1,0 +1,28 @@
+"""`about`."""
+
+import platform
+
+import click
+
+from workbench import __version__
+from workbench.cli.options import json_option, workspace, workspace_option
+from workbench.cli.output import say, say_json
+from workbench.sandbox.sandbox import Sandbox
+
+
+@click.command()
+@json_option
+@workspace_option
+def about(as_json: bool) -> None:
+    """Show the versions, the workspace, and whether confinement is on."""
+    with Sandbox() as sandbox:
+        facts = {
+            "version": __version__,
+            "python": platform.python_version(),
+            "workspace": str(workspace().root),
+            "confinement": sandbox.confinement(),
+        }
+    if as_json:
+        say_json(facts)
+    else:
+        say("\n".join(f"{name:<12} {value}" for name, value in facts.items()))

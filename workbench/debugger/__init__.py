@@ -1,0 +1,1 @@
+"""Looks inside a run: its recording, the lines that it reaches, and pdb."""

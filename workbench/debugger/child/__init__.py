@@ -1,0 +1,1 @@
+"""The code that watches a solution from inside its worker."""

@@ -1,0 +1,46 @@
+"""Which of a solution's lines the fixtures run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from workbench.judge.body_lines import body_lines
+from workbench.judge.harness import Harness, unloadable
+from workbench.model.report import Outcome, Report, Result
+from workbench.model.snapshot import Location
+from workbench.sandbox.child.observer import LINES
+
+
+class Reach(Enum):
+    ONLY_FAILING = "only failing fixtures"
+    NONE = "no fixture"
+
+
+@dataclass(frozen=True)
+class LinesRun:
+    results: tuple[Result, ...]
+    reach: dict[Location, Reach]
+
+    def of(self, chosen: Result) -> frozenset[Location]:
+        def name(result: Result) -> object:
+            return result.arguments or (result.variant, result.index, result.label)
+
+        return next((r.lines for r in self.results if name(r) == name(chosen)), frozenset())
+
+
+def lines_run(harness: Harness, report: Report, trials: Sequence[Result]) -> LinesRun:
+    """The counterexample counts as a failing fixture; the user's own inputs count as neither."""
+    solution, found = report.solution, report.probing.counterexample
+    traced = harness.run(solution, LINES)
+    if traced.error:
+        raise unloadable(traced.error)
+    counter = harness.trials(solution, [found.arguments], LINES) if found else ()
+    own = harness.trials(solution, [trial.arguments for trial in trials], LINES)
+    judged = [f for f in (*traced.fixtures, *counter) if f.status is not Outcome.SKIPPED]
+    passing = traced.lines.union(*(f.lines for f in judged if f.passed))
+    failing = frozenset[Location]().union(*(f.lines for f in judged if not f.passed))
+    reach = {
+        at: Reach.ONLY_FAILING if at in failing else Reach.NONE
+        for at in body_lines(solution) - passing
+    }
+    return LinesRun((*judged, *own), reach)

@@ -1,0 +1,1 @@
+"""Reads the archive's records, saved pages and bulk export."""

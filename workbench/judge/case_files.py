@@ -1,0 +1,30 @@
+"""Reads the files of a case's folder. An error names the file, and blames the case."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from workbench.errors import CaseError
+from workbench.files import read_plain
+from workbench.text import decode
+
+MAX_FILE_BYTES = 2 * 2**20
+
+
+def read_text(path: Path) -> str:
+    try:
+        data = read_plain(path, MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise CaseError(f"{path}: is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+        return decode(data)
+    except OSError as error:
+        raise CaseError(f"{path}: cannot be read: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise CaseError(f"{path}: is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise CaseError(f"{path}: is not valid TOML: {error}") from error

@@ -1,0 +1,1 @@
+"""A case that is one file with a `solve`, judged by fixtures and probes."""

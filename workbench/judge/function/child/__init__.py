@@ -1,0 +1,1 @@
+"""The code that runs beside a solution with a `solve`."""

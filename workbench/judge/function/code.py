@@ -1,0 +1,60 @@
+"""The programs of a function case, and reading them from its folder."""
+
+import hashlib
+import io
+import tokenize
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from workbench.errors import CaseError
+from workbench.judge.case_files import read_text
+from workbench.judge.function.names import globals_of, parse
+from workbench.model.case import Code
+from workbench.model.snapshot import Snapshot
+
+VARIANTS = (1, 2, 3, 4, 5)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FunctionCode(Code):
+    checks: str
+    shared: frozenset[str] = frozenset()
+    """Global names, besides `solve`, that the fixture code and the solution hold in common."""
+    probes: str = ""
+
+    @cached_property
+    def digest(self) -> str:
+        repair = self.repair.text() if self.repair else None
+        parts = (self.checks, sorted(self.shared), repair, self.probes)
+        return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
+
+
+def read_code(folder: Path) -> FunctionCode:
+    starter, attempt, repair, checks, probes = (
+        _read_program(folder / f"{name}.py")
+        for name in ("broken", "attempt", "repair", "checks", "probes")
+    )
+    fixtures = globals_of(checks)
+    borrowed = fixtures.read - fixtures.bound - {"solve", "check", "N"}
+    return FunctionCode(
+        starter=Snapshot.of(starter),
+        attempt=Snapshot.of(attempt),
+        repair=Snapshot.of(repair),
+        checks=checks,
+        shared=borrowed & globals_of(starter).bound,
+        probes=probes,
+    )
+
+
+def _read_program(path: Path) -> str:
+    source = read_text(path)
+    # The judge gets the text as UTF-8 bytes, which Python would read by such a declaration.
+    try:
+        declared, _ = tokenize.detect_encoding(io.BytesIO(source.encode()).readline)
+    except SyntaxError:
+        declared = "unknown"
+    if declared not in ("utf-8", "utf8") and not (source.isascii() and declared != "unknown"):
+        raise CaseError(f"{path}: declares another encoding than UTF-8. Remove its `coding` line.")
+    parse(source, str(path))
+    return source

@@ -1,0 +1,22 @@
+"""Which harness judges which case. Each is imported on first use, to keep the launch short."""
+
+from workbench.judge.judge import Judge
+from workbench.model import limits
+from workbench.model.case import Case
+from workbench.sandbox.sandbox import Sandbox
+
+
+def judge_for(case: Case, sandbox: Sandbox, timeout: float = limits.TIMEOUT) -> Judge:
+    from workbench.failuremap.published import PublishedCode
+    from workbench.judge.function.code import FunctionCode
+
+    match case.code:
+        case PublishedCode() as code:
+            from workbench.failuremap.harness import PublishedHarness
+
+            return Judge(case.id, PublishedHarness(code, sandbox, timeout))
+        case FunctionCode() as code:
+            from workbench.judge.function.harness import FunctionHarness
+
+            return Judge(case.id, FunctionHarness(code, sandbox, timeout))
+    raise TypeError(f"no harness for {type(case.code)}")

@@ -1,0 +1,1 @@
+"""Cases, snapshots and reports, as plain values. Nothing here reads or writes a file."""

@@ -1,0 +1,139 @@
+"""What the judge finds."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from workbench.model.snapshot import Location, Snapshot
+
+_ADDRESS = re.compile(r" at 0x[0-9a-f]+\b")
+
+
+def without_addresses(text: str) -> str:
+    return _ADDRESS.sub("", text)
+
+
+class Verdict(StrEnum):
+    SOLVED = "solved"
+    FAILING = "failing"
+    INCOMPLETE = "incomplete"
+    ERROR = "error"
+
+
+class Outcome(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    ERROR = "error"
+    TIMEOUT = "timeout"
+    SKIPPED = "skipped"
+
+
+class ProbeStatus(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    NOT_RUN = "not-run"
+    UNAVAILABLE = "unavailable"
+
+
+class Role(StrEnum):
+    """What a result is the result of."""
+
+    FIXTURE = "fixture"
+    COUNTEREXAMPLE = "counterexample"
+    TRIAL = "trial"
+    """Something of the user's own, which never affects the verdict."""
+
+
+class Failure(NamedTuple):
+    message: str
+    at: Location | None = None
+    traceback: str = ""
+
+    @property
+    def line(self) -> int | None:
+        return self.at.line if self.at else None
+
+
+@dataclass(frozen=True)
+class Result:
+    """How one check came out. Values are `repr`s."""
+
+    label: str
+    status: Outcome
+    role: Role = Role.FIXTURE
+    variant: int = 1
+    index: int = 0
+    input: str | None = None
+    expected: str | None = None
+    actual: str | None = None
+    difference: str | None = None
+    error: Failure | None = None
+    output: str = ""
+    arguments: str = ""
+    """The tuple literal that `solve` was called with, if no fixture made the call."""
+    fatal: bool = field(default=False, compare=False)
+    """The worker died on it, or had to be killed."""
+    spans: tuple[int, ...] = field(default=(), compare=False)
+    """The numbered pieces of work that led to it; the last is the check, or -1 outside one."""
+    lines: frozenset[Location] = field(default=frozenset(), compare=False)
+
+    @property
+    def passed(self) -> bool:
+        return self.status is Outcome.PASSED
+
+    @property
+    def fails(self) -> bool:
+        """A skipped check neither passes nor fails."""
+        return self.status not in (Outcome.PASSED, Outcome.SKIPPED)
+
+    @property
+    def look(self) -> tuple[str, ...]:
+        """What it gave, without the memory addresses that differ from one run to the next."""
+        parts = (self.input, self.expected, self.actual, self.error and self.error.message)
+        return (self.label, self.status, *(without_addresses(part or "") for part in parts))
+
+
+@dataclass(frozen=True)
+class Probing:
+    status: ProbeStatus = ProbeStatus.NOT_RUN
+    count: int = 0
+    counterexample: Result | None = None
+    lines: frozenset[Location] = frozenset()
+
+
+@dataclass(frozen=True)
+class Report:
+    solution: Snapshot
+    fixtures: tuple[Result, ...] = ()
+    error: Failure | None = None
+    probing: Probing = Probing()
+    output: str = ""
+    """Printed while the solution loaded."""
+    lines: frozenset[Location] = frozenset()
+    """Run while the solution loaded, if lines were recorded."""
+
+    @property
+    def fixtures_only(self) -> bool:
+        return self.probing.status is ProbeStatus.UNAVAILABLE
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None while every fixture passes and the probes are still to come."""
+        if self.error:
+            return Verdict.ERROR
+        if not self.fixtures or not all(fixture.passed for fixture in self.fixtures):
+            return Verdict.FAILING
+        if self.probing.status is ProbeStatus.NOT_RUN:
+            return None
+        return Verdict.INCOMPLETE if self.probing.counterexample else Verdict.SOLVED
+
+
+class Target(NamedTuple):
+    """A check to run again, in order to look into it."""
+
+    solution: Snapshot
+    result: Result
+    among: Sequence[Result] = ()
+    """The fixtures that the same solution gave, to step around those that hang."""

@@ -1,0 +1,1 @@
+"""The wording and the view models that the commands and the screens share."""

@@ -1,0 +1,54 @@
+"""The case on the bench, as the bench and the screens above it follow it."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+from textual.dom import DOMNode
+from textual.signal import Signal
+from textual.timer import Timer
+
+from workbench.practice.live import Checked, LiveCheck, Saved, Update
+from workbench.present.bench_state import BenchState
+from workbench.tui.context import Context
+from workbench.workspace.work import Work
+
+# Painting "checking" would delay a quick verdict by a frame, so it waits to see if one comes.
+_QUICK_SECONDS = 0.08
+
+
+class LiveCase:
+    def __init__(self, context: Context, work: Work, owner: DOMNode, draw: Callable[[], None]):
+        """Updates are applied in the `owner`'s message loop. It is first to `draw` each."""
+        self.context, self.work, self.state = context, work, BenchState()
+        self.drawn: Signal[None] = Signal(owner, "drawn")
+        self._owner, self._draw = owner, draw
+        self._loop = asyncio.get_running_loop()
+        self._waiting: Timer | None = None
+        self.check = LiveCheck(work, context.runner, context.timeout, self._publish)
+        self.harness = self.check.harness
+
+    @property
+    def awaits_verdict(self) -> bool:
+        return self._waiting is not None
+
+    def draw(self) -> None:
+        if self._waiting:
+            self._waiting.stop()
+            self._waiting = None
+        self._draw()
+        self.drawn.publish(None)
+
+    def _publish(self, update: Update | BaseException) -> None:
+        # Through the loop even from its own thread, or this would overtake an earlier update.
+        with suppress(RuntimeError):  # the app has ended
+            self._loop.call_soon_threadsafe(self._owner.call_later, self._apply, update)
+
+    def _apply(self, update: Update | BaseException) -> None:
+        if isinstance(update, BaseException):
+            raise update
+        self.state.apply(update)
+        if isinstance(update, Saved):
+            self._waiting = self._waiting or self._owner.set_timer(_QUICK_SECONDS, self.draw)
+        elif not (self._waiting and isinstance(update, Checked) and update.report.verdict is None):
+            self.draw()

@@ -1,0 +1,1 @@
+"""The user's files: solutions, history, progress and settings."""

@@ -1,0 +1,116 @@
+"""The user's work on one case. Every change to a solution file goes through here."""
+
+from pathlib import Path
+
+from workbench.errors import WorkbenchError
+from workbench.files import refuse_read_only, write_whole
+from workbench.model import limits
+from workbench.model.case import Case
+from workbench.model.hints import ATTEMPT, help_steps
+from workbench.model.report import Report
+from workbench.model.snapshot import ITSELF, Snapshot
+from workbench.workspace.conflicts import copy_warnings
+from workbench.workspace.history import History, digest
+from workbench.workspace.inputs import Inputs
+from workbench.workspace.progress import Entry
+from workbench.workspace.solution_file import SolutionFile
+from workbench.workspace.workspace import Workspace
+
+
+class Work:
+    def __init__(self, workspace: Workspace, case: Case) -> None:
+        self.workspace, self.case = workspace, case
+        self.path = workspace.solution_path(case.id)
+        self.stored = SolutionFile(self.path)
+        self.history = History(workspace.history_folder(case.id))
+        self.inputs = Inputs(workspace.history_folder(case.id), lambda text: workspace.warn(text))
+        self._progress = workspace.progress
+
+    @property
+    def entry(self) -> Entry:
+        return self._progress.entry(self.case.id)
+
+    def solution(self) -> Snapshot | None:
+        return self.stored.read()
+
+    def starter(self) -> Snapshot:
+        return self.stored.fresh(self.case, self.case.code.starter)
+
+    def path_of(self, name: str) -> Path:
+        """Where a file of the solution is."""
+        return self.path / name
+
+    def look_over(self) -> None:
+        """Before anything changes: refuse a newer format, and mention any conflicted copy."""
+        self._progress.entry(self.case.id)
+        for warning in copy_warnings(self.path):
+            self.workspace.warn(warning)
+
+    def start(self) -> None:
+        """Create the solution, unless it exists."""
+        starter = self.starter()
+        self.look_over()
+        if self.solution():
+            self._progress.start(self.case.id)
+        else:
+            self.stored.create(starter)
+            self._progress.start_again(self.case.id)
+            self.workspace.settings.set("last_case", self.case.id)
+
+    def reset(self, *, to_attempt: bool = False) -> Path | None:
+        """Returns where the old solution was kept, if there was any."""
+        program = self.case.code.attempt if to_attempt else self.case.code.starter
+        if program is None:
+            raise WorkbenchError(f"{self.case.id} has no unsuccessful fix to start from.")
+        self.look_over()
+        self.stored.require_writable(fresh := self.stored.fresh(self.case, program))
+        # The solution changes last: a reset that fails leaves it as it was, and a spoiler is
+        # never handed over without being counted.
+        self._keep_present(keep=True)
+        self._progress.start_again(self.case.id)
+        if to_attempt:
+            self._progress.take_help(self.case.id, [ATTEMPT])
+        return self.replace(fresh)
+
+    def replace(self, solution: Snapshot) -> Path | None:
+        """Write the solution, after the old one is safe in the history. Returns where that is."""
+        self.stored.require_writable(solution)
+        kept = self._keep_present(keep=True)
+        self.stored.write(solution)
+        return kept
+
+    def replace_file(self, name: str, source: bytes, *, keep: bool) -> Path | None:
+        """Like `replace`, for one file. Without `keep`, the old version may be dropped in time."""
+        refuse_read_only(self.path_of(name))
+        kept = self._keep_present(keep=keep)
+        write_whole(self.path_of(name), source)
+        return kept
+
+    def reveal(self, shown: int) -> None:
+        """The hint panel now shows this many steps."""
+        names = [step.name for step in help_steps(self.case)[:shown]]
+        self._progress.take_help(self.case.id, names, shown)
+
+    def take_help(self, *names: str) -> None:
+        """Count steps that were seen outside the hint panel."""
+        self._progress.take_help(self.case.id, names)
+
+    def counterexamples(self) -> list[str]:
+        return self.inputs.counterexamples(self.case.code.digest)
+
+    def record(self, report: Report, *, asked: bool = False) -> None:
+        """Unless the check was `asked` for, a result that is already stored changes no file."""
+        assert report.verdict is not None
+        result = (digest(report.solution), report.verdict)
+        repeat = not asked and any((v.digest, v.verdict) == result for v in self.history.versions())
+        self._progress.record(self.case.id, report.verdict, repeat)
+        if len(report.solution.files.get(ITSELF, b"")) <= limits.SOLUTION_BYTES:
+            self.history.add(report.solution, report)
+
+    def keep_counterexample(self, report: Report) -> None:
+        if (found := report.probing.counterexample) and found.arguments:
+            self.inputs.add_counterexample(self.case.code.digest, found.arguments)
+
+    def _keep_present(self, *, keep: bool) -> Path | None:
+        old = self.stored.read(whole=True)
+        return None if old is None else self.history.add(old, keep=keep)
