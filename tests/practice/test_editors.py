@@ -42,14 +42,26 @@ def test_an_unclosed_quote_is_named(monkeypatch):
         find_editor()
 
 
+WINDOWED = """
+/bin/code -w, code.cmd, code-insiders, code-oss, com.visualstudio.code, Cursor.AppImage, zed-preview
+pycharm-community, pycharm-professional, pycharm64.exe, pycharm.sh, com.jetbrains.PyCharm-Community
+webstorm, clion, goland64.exe, rider, idea.bat, intellij-idea-ultimate, rustrover-eap, notepad++.exe
+vim -g, vim -gf, vim.gtk3 -g, gvim, gvim -f, gvim --servername v, mvim, nvim-qt, org.kde.kate
+emacs, emacs-29.1, emacs -title x, emacsclient -c, emacsclient -nc, emacsclient -alternate-editor=
+"""
+IN_THE_TERMINAL = """
+vim, vim.basic, nvim, nano -g, hx, open-in-vim, code-review, gvim -v, gvim -fv, mvim -v, vim -g -v
+emacs -nw, emacs --no-window-system, emacs-29.1 -nw, emacs-nox
+emacsclient -t, emacsclient -tc, emacsclient -ct, emacsclient -c -nw, emacsclient --tty
+"""
+
+
 @pytest.mark.parametrize(
     ("command", "windowed"),
     [
-        ("/bin/code -w", True),
-        ("vim", False),
-        ("vim -g", True),
-        ("emacs", True),
-        ("emacs -nw", False),
+        (command, commands is WINDOWED)
+        for commands in (WINDOWED, IN_THE_TERMINAL)
+        for command in commands.strip().replace("\n", ", ").split(", ")
     ],
 )
 def test_which_editors_have_a_window_of_their_own(command, windowed, monkeypatch):
@@ -60,3 +72,5 @@ def test_which_editors_have_a_window_of_their_own(command, windowed, monkeypatch
 def test_only_editors_known_to_take_a_line_are_given_one():
     assert Editor(("/bin/vim", "-n")).at_line(21).command == ("/bin/vim", "-n", "+21")
     assert Editor(("/bin/mine",)).at_line(21).command == ("/bin/mine",)
+    for command in (("gvim", "-v"), ("emacsclient", "-tc"), ("vim.basic",)):
+        assert Editor(command).at_line(21).command == (*command, "+21")

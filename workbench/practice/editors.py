@@ -1,6 +1,7 @@
 """Finds the user's editor, and opens it in a way that keeps the checks live where it can."""
 
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -14,12 +15,21 @@ from workbench.errors import WorkbenchError
 
 _FALLBACKS = ("nano", "vim", "vi")
 _WINDOWED = frozenset(
-    "atom bbedit charm code code-insiders code-oss codium cursor geany gedit gnome-text-editor "
-    "gvim idea kate kwrite mate mousepad mvim neovide notepad notepad++ open pluma pycharm subl "
-    "sublime_text windsurf xdg-open xed zed zeditor".split()
+    "atom bbedit code codium cursor featherpad geany gedit gnome-text-editor kate kwrite mate "
+    "mousepad neovide notepad notepad++ nvim-qt open pluma subl sublime_text windsurf xdg-open "
+    "xed zed zeditor "
+    "charm clion datagrip dataspell fleet goland idea intellij-idea phpstorm pycharm rider "
+    "rubymine rustrover webstorm".split()
 )
-_TAKE_A_LINE = frozenset({"emacs", "micro", "nano", "nvim", "vi", "vim"})
-_EMACS_IN_TERMINAL = frozenset({"-nw", "-t", "--tty", "--no-window-system"})
+_VIMS = frozenset({"vim", "gvim", "mvim"})
+_EMACSES = frozenset({"emacs", "emacsclient"})
+_TAKE_A_LINE = frozenset({"micro", "nano", "nvim", "vi", *_VIMS, *_EMACSES})
+# What packagers put around a name: a Flatpak's vendor, then an edition, a version or a file type.
+_PACKAGING = (
+    r"^(com|dev|io|org)\.\w+\.|"
+    r"(-(ce|community|eap|educational|gtk|insiders|oss|preview|professional|ultimate))*"
+    r"(-?[0-9][0-9.]*)?(\.\w+)?$"
+)
 _SIDE_BY_SIDE_COLUMNS = 140
 
 
@@ -33,15 +43,24 @@ class Editor:
 
     @property
     def has_window(self) -> bool:
-        name = self.name.lower().removesuffix(".exe").removesuffix(".sh")
-        if name in ("emacs", "emacsclient"):
+        if self._family in _EMACSES:
             display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-            return bool(display) and not _EMACS_IN_TERMINAL.intersection(self.command)
-        return name in _WINDOWED or (name == "vim" and "-g" in self.command)
+            return bool(display) and not self._given(r"--?(nw|tty|no-window-system)|-[cqu]*t[cqu]*")
+        if self._family in _VIMS:
+            return (self._family != "vim" or self._given("-f?gf?")) and not self._given("-f?vf?")
+        return self._family in _WINDOWED
+
+    @property
+    def _family(self) -> str:
+        """`pycharm` for `pycharm-community` and `pycharm64.exe`."""
+        return re.sub(_PACKAGING, "", self.name.lower())
+
+    def _given(self, flag: str) -> bool:
+        return any(re.fullmatch(flag, word) for word in self.command[1:])
 
     def at_line(self, line: int) -> "Editor":
         """Past the contract's comment, which can fill a split, if this editor is known to obey."""
-        return Editor((*self.command, f"+{line}")) if self.name in _TAKE_A_LINE else self
+        return Editor((*self.command, f"+{line}")) if self._family in _TAKE_A_LINE else self
 
     def open_beside(self, path: Path, failed: Callable[[str], None]) -> None:
         """The window is the user's, so it stays open when the workbench quits."""
