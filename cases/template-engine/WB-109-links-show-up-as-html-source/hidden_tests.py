@@ -1,0 +1,61 @@
+import html
+import random
+
+from stencil import Environment, Markup, MemoryLoader
+
+BOLD = "{% macro bold(text) %} <b>{{ text }}</b> {% endmacro %}"
+
+
+def render(source, **data):
+    return Environment().render_string(source, data)
+
+
+def test_trim_keeps_a_macros_output_as_markup():
+    assert render(BOLD + "{{ bold('R&D') | trim }}") == "<b>R&amp;D</b>"
+
+
+def test_indent_keeps_an_inherited_block_as_markup():
+    env = Environment(MemoryLoader({"base": "{% block b %}<p>\n</p>{% endblock %}"}))
+    page = "{% extends 'base' %}{% block b %}{{ super() | indent(1) }}{% endblock %}"
+    assert env.render_string(page) == "<p>\n </p>"
+
+
+def test_concatenation_escapes_only_the_plain_side():
+    assert render("{{ text ~ tag ~ text }}", text="<", tag=Markup("<br>")) == "&lt;<br>&lt;"
+
+
+def test_join_takes_markup_as_an_item_or_as_the_separator():
+    assert render("{{ ['<hr>' | safe, '<'] | join('&') }}") == "<hr>&amp;&lt;"
+    assert render("{{ ['<', '>'] | join('<br>' | safe) }}") == "&lt;<br>&gt;"
+
+
+def test_replace_takes_markup_as_the_value_or_as_the_replacement():
+    assert render("{{ '<b>X</b>' | safe | replace('X', '<') }}") == "<b>&lt;</b>"
+    assert render("{{ '<X>' | replace('X', '<br>' | safe) }}") == "&lt;<br>&gt;"
+
+
+def test_plain_text_is_escaped_even_if_it_looks_like_html():
+    source = "{{ text | trim }}|{{ text | indent }}|{{ text ~ '' }}|{{ [text] | join }}"
+    assert render(source, text="<i>&amp;").split("|") == ["&lt;i&gt;&amp;amp;"] * 4
+
+
+def test_other_values_still_read_as_text():
+    assert render("{{ [1, none, true, 2.5] | join('<br>' | safe) }}") == "1<br><br>true<br>2.5"
+
+
+def test_each_piece_is_escaped_once_or_never_through_any_chain():
+    rng = random.Random(109)
+    for _ in range(40):
+        data, source, expected = {}, "''", ""
+        for number in range(rng.randint(1, 4)):
+            text = "".join(rng.choice(["<i>", "&amp;", "'", " ", "\n", "a"]) for _ in range(3))
+            is_markup = rng.random() < 0.5
+            name = f"v{number}"
+            data[name] = Markup(text) if is_markup else text
+            expected += text if is_markup else html.escape(text)
+            source = rng.choice([f"({source} ~ {name})", f"[{source}, {name}] | join"])
+            step = rng.choice(["trim", "indent", None])
+            if step:
+                source += f" | {step}"
+                expected = expected.strip() if step == "trim" else expected.replace("\n", "\n  ")
+        assert render("{{ " + source + " }}", **data) == expected, (source, data)
