@@ -1,0 +1,88 @@
+import random
+
+from logkv import Disk, Store
+
+HEADER = 24
+
+
+class Meter(Disk):
+    written = 0
+
+    def write(self, file, data):
+        self.written += len(data)
+        super().write(file, data)
+
+
+def clock():
+    return 1000
+
+
+def record_size(key, value=b""):
+    return HEADER + len(key.encode()) + len(value)
+
+
+def check_work_is_linear(path, puts):
+    meter = Meter()
+    needed = 0
+    with Store(path, clock, compact_at=500, disk=meter) as store:
+        for key, value in puts:
+            store.put(key, value)
+            needed += record_size(key, value)
+            assert meter.written <= 3 * needed
+
+
+def test_an_import_writes_bytes_in_proportion_to_its_size(tmp_path):
+    check_work_is_linear(tmp_path, [(f"optout/{n:05}", b"1") for n in range(150)])
+
+
+def test_updates_write_bytes_in_proportion_to_their_size(tmp_path):
+    puts = [(f"count/{n % 40}", str(n).encode()) for n in range(200)]
+    check_work_is_linear(tmp_path, puts)
+
+
+def test_long_keys_cost_no_more_than_short_ones(tmp_path):
+    check_work_is_linear(tmp_path, [("path/" * 40 + str(n % 30), b"") for n in range(90)])
+
+
+def test_a_compaction_leaves_no_dead_bytes(tmp_path):
+    with Store(tmp_path, clock) as store:
+        store.put("größe", b"first")
+        store.put("größe", b"second")
+        store.compact()
+        stats = store.stats()
+    assert (stats.live_bytes, stats.dead_bytes) == (record_size("größe", b"second"), 0)
+
+
+def test_size_is_the_length_of_the_value(tmp_path):
+    with Store(tmp_path, clock) as store:
+        store.put("colour", b"red")
+        store.compact()
+    with Store(tmp_path, clock) as store:
+        assert store.size("colour") == 3
+
+
+def test_space_and_compactions_follow_the_documented_rule(tmp_path):
+    rng = random.Random(113)
+    keys = ["a", "b", "größe", "k" * 60, "count/1", "count/2", "count/3"]
+    live, log_bytes = {}, 0
+    for _ in range(4):
+        compactions = 0
+        with Store(tmp_path, clock, compact_at=400, segment_size=300) as store:
+            for _ in range(40):
+                if log_bytes >= 400 and 2 * sum(live.values()) < log_bytes:
+                    log_bytes = sum(live.values())
+                    compactions += 1
+                key = rng.choice(keys)
+                if key in live and rng.random() < 0.3:
+                    store.delete(key)
+                    del live[key]
+                    log_bytes += record_size(key)
+                else:
+                    value = bytes(rng.choice([0, 1, 8, 90]))
+                    store.put(key, value)
+                    live[key] = record_size(key, value)
+                    log_bytes += live[key]
+                stats = store.stats()
+                assert stats.live_bytes == sum(live.values())
+                assert stats.dead_bytes == log_bytes - sum(live.values())
+                assert (stats.log_bytes, stats.compactions) == (log_bytes, compactions)
