@@ -1,0 +1,90 @@
+import random
+from datetime import date, timedelta
+
+from billing import Book, Catalog, LineKind, Metering, Plan, TaxTable
+
+DAY = timedelta(days=1)
+
+
+def subscribed(start=date(2025, 1, 1), months=1):
+    taxes = TaxTable()
+    taxes.set_rate("export", 0)
+    plan = Plan("api", 2000, months, Metering(price=2, included=1000))
+    book = Book(Catalog([plan]), taxes)
+    book.add_customer("C-1", "export")
+    return book, book.subscribe("C-1", "api", start)
+
+
+def usage_lines(book):
+    lines = [line for invoice in book.invoices("C-1") for line in invoice.lines]
+    return [line for line in lines if line.kind is LineKind.USAGE]
+
+
+def charged(book):
+    return [(line.quantity, line.amount) for line in usage_lines(book)]
+
+
+def test_usage_on_the_day_of_a_renewal_belongs_to_the_new_period():
+    book, subscription = subscribed()
+    book.record_usage(subscription, 900, date(2025, 1, 20))
+    book.record_usage(subscription, 400, date(2025, 2, 1))
+    book.run(date(2025, 2, 3))
+    book.record_usage(subscription, 700, date(2025, 2, 14))
+    book.run(date(2025, 3, 1))
+    assert charged(book) == [(900, 0), (1100, 200)]
+
+
+def test_the_first_and_last_days_of_a_period_are_charged():
+    book, subscription = subscribed()
+    book.record_usage(subscription, 1000, date(2025, 1, 1))
+    book.record_usage(subscription, 30, date(2025, 1, 31))
+    book.run(date(2025, 2, 1))
+    assert charged(book) == [(1030, 60)]
+    period = usage_lines(book)[0].period
+    assert (period.start, period.end) == (date(2025, 1, 1), date(2025, 2, 1))
+
+
+def test_a_cancellation_charges_only_the_usage_before_it():
+    book, subscription = subscribed()
+    book.record_usage(subscription, 1200, date(2025, 1, 14))
+    book.record_usage(subscription, 50, date(2025, 1, 15))
+    book.cancel(subscription, date(2025, 1, 15))
+    assert charged(book) == [(1200, 400)]
+
+
+def test_the_usage_report_counts_its_first_and_last_days():
+    book, subscription = subscribed()
+    for day, quantity in [(4, 1), (5, 20), (10, 300), (11, 4000)]:
+        book.record_usage(subscription, quantity, date(2025, 1, day))
+    assert book.usage(subscription, date(2025, 1, 5), date(2025, 1, 10)) == 320
+    assert book.usage(subscription, date(2025, 1, 11), date(2025, 1, 11)) == 4000
+
+
+def test_usage_can_still_be_reported_once_it_is_charged():
+    book, subscription = subscribed()
+    book.record_usage(subscription, 900, date(2025, 1, 20))
+    book.run(date(2025, 2, 1))
+    assert book.usage(subscription, date(2025, 1, 1), date(2025, 1, 31)) == 900
+
+
+def test_invoices_and_the_report_agree_with_the_records_whenever_the_runs_happen():
+    rng = random.Random(103)
+    for _ in range(20):
+        day = date(2024, rng.randint(1, 12), rng.choice([1, 15, 28]))
+        book, subscription = subscribed(day, rng.choice([1, 1, 3]))
+        records = {}
+        for _ in range(100):
+            records[day] = rng.randint(1, 80)
+            book.record_usage(subscription, records[day], day)
+            if rng.random() < 0.2:
+                book.run(day)
+            day += DAY
+        book.run(day)
+        book.cancel(subscription, day)
+
+        for line in usage_lines(book):
+            start, end = line.period.start, line.period.end
+            used = sum(quantity for when, quantity in records.items() if start <= when < end)
+            assert (line.quantity, line.amount) == (used, 2 * max(0, used - 1000)), (start, end)
+            assert book.usage(subscription, start, end - DAY) == used, (start, end)
+        assert sum(line.quantity for line in usage_lines(book)) == sum(records.values())
