@@ -59,6 +59,19 @@ def test_a_property_that_passes_on_its_own_name_is_reported():
     assert_fails_at(1, RECEIPT, order=make_order(field="total"))
 
 
+def test_an_error_that_a_property_raises_itself_is_the_cause():
+    failure = AttributeError("the region is not loaded")
+
+    class Order:
+        @property
+        def total(self):
+            raise failure
+
+    with pytest.raises(RenderError) as caught:
+        render(RECEIPT, order=Order())
+    assert (caught.value.trace, caught.value.__cause__) == ([("page", 1)], failure)
+
+
 def test_an_attribute_that_does_not_exist_is_still_undefined():
     assert render("{{ order.coupon.code | default('-') }}", order=make_order()) == "-"
     with pytest.raises(UndefinedError):
