@@ -1,10 +1,6 @@
 import asyncio
 
-from jobqueue import (
-    JobQueue,
-    Outcome,
-    State,
-)
+from jobqueue import JobQueue, Outcome, State
 from jobqueue.testing import now, run
 
 

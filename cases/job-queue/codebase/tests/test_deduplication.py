@@ -2,12 +2,7 @@ import asyncio
 
 import pytest
 
-from jobqueue import (
-    DuplicateKey,
-    JobQueue,
-    MemoryStore,
-    State,
-)
+from jobqueue import DuplicateKey, JobQueue, MemoryStore, State
 from jobqueue.testing import run
 
 

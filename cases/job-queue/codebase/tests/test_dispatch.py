@@ -1,9 +1,6 @@
 import asyncio
 
-from jobqueue import (
-    JobQueue,
-    State,
-)
+from jobqueue import JobQueue, State
 from jobqueue.testing import now, run
 
 

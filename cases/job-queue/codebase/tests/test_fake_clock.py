@@ -2,9 +2,7 @@ import asyncio
 
 import pytest
 
-from jobqueue import (
-    JobQueue,
-)
+from jobqueue import JobQueue
 from jobqueue.testing import Deadlock, now, run
 
 

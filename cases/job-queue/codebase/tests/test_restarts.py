@@ -2,12 +2,7 @@ import asyncio
 
 import pytest
 
-from jobqueue import (
-    JobQueue,
-    MemoryStore,
-    Outcome,
-    State,
-)
+from jobqueue import JobQueue, MemoryStore, Outcome, State
 from jobqueue.testing import now, run
 
 

@@ -2,15 +2,7 @@ import asyncio
 
 import pytest
 
-from jobqueue import (
-    JobQueue,
-    QueueClosed,
-    QueueError,
-    State,
-    Stats,
-    UnknownJob,
-    UnknownTask,
-)
+from jobqueue import JobQueue, QueueClosed, QueueError, State, Stats, UnknownJob, UnknownTask
 from jobqueue.testing import run
 
 
