@@ -2,15 +2,18 @@
 
 import re
 import shutil
+import tomllib
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
+from workbench.authoring import project_scaffold
 from workbench.errors import WorkbenchError
 from workbench.files import write_whole
 from workbench.library.catalog import Catalog
 from workbench.library.folder import FORMAT
-from workbench.model.case import ID_RULE, parse_id
+from workbench.model.case import ID_RULE, Case, Kind, parse_id
 
 _PROSE = '''
 difficulty = 1  # 1 to 3
@@ -60,9 +63,16 @@ from hypothesis import strategies as st
 inputs = st.tuples(st.integers(0, 200), st.integers(1, 20))
 """,
 }
+_SCAFFOLDS = {
+    Kind.FUNCTION: (_PROSE, _PROGRAMS),
+    Kind.PROJECT: (project_scaffold.PROSE, project_scaffold.FILES),
+}
+TITLE = "The last results never appear"
 
 
-def scaffold(catalog: Catalog, root: Path, text: str, title: str, category: str) -> Path:
+def scaffold(
+    catalog: Catalog, root: Path, text: str, title: str, category: str, kind: Kind
+) -> Path:
     """Create the case folder under `root`, and return it."""
     if (case_id := parse_id(text)) is None:
         raise WorkbenchError(f"{text[:60]!r} cannot be an id: {ID_RULE}.")
@@ -73,14 +83,28 @@ def scaffold(catalog: Catalog, root: Path, text: str, title: str, category: str)
     folder = root / _slug(category) / f"{case_id}-{_slug(title)}"
     if folder.exists():
         raise WorkbenchError(f"{folder} exists already. Move it, or choose another id.")
-    head = tomli_w.dumps({"format": FORMAT, "id": case_id, "title": title, "category": category})
+    fields = {"format": FORMAT, "id": case_id, "title": title, "category": category}
+    head = tomli_w.dumps(fields | ({"kind": kind.value} if kind is Kind.PROJECT else {}))
+    prose, files = _SCAFFOLDS[kind]
     try:
-        for name, content in {**_PROGRAMS, "case.toml": head + _PROSE.lstrip()}.items():
+        for name, content in {**files, "case.toml": head + prose.lstrip()}.items():
             write_whole(folder / name, content.encode())
     except BaseException:  # half a case would be reported as broken, and hold on to the id
         shutil.rmtree(folder, ignore_errors=True)
         raise
     return folder
+
+
+def left_in(case: Case) -> list[str]:
+    """The fields of a case that still hold the scaffold's text."""
+    table: dict[str, Any] = tomllib.loads(_SCAFFOLDS[case.kind][0]) | {"title": TITLE}
+    texts = {key: getattr(case, key) for key in ("title", "why", "scope", "root_cause")}
+    texts |= {"ticket" if case.kind is Kind.PROJECT else "contract": case.contract}
+    texts |= {"failed_approach": case.failed_approach}
+    left = [key for key, text in texts.items() if text == table[key].strip()]
+    left += ["hints"] * any(hint in table["hints"] for hint in case.hints)
+    sample = [step["shows"] for step in table.get("investigation", ())]
+    return left + ["investigation"] * any(clue.shows in sample for clue in case.investigation)
 
 
 def _slug(text: str) -> str:

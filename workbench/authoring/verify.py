@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 
 from workbench.authoring.mutants import Mutant, mutants_of
+from workbench.authoring.scaffold import left_in
 from workbench.errors import CaseError
 from workbench.judge.harness import Harness, Proof
 from workbench.library.kinds import judge_for
@@ -48,19 +49,21 @@ def verify_all(cases: Iterable[Case], *, mutants: bool) -> Iterator[Verification
 
 def verify(case: Case, sandbox: Sandbox, *, mutants: bool = False) -> Verification:
     proof = Verification(case.id)
+    if left := left_in(case):
+        proof.notes.append(f"case.toml still has the scaffold's text in {', '.join(left)}")
     try:
         with judge_for(case, sandbox) as judge:
             judge.harness.prove(proof)
             if mutants and case.code.repair and not proof.problems:
                 _mutate(judge.harness, case.code.repair, proof)
     except CaseError as error:
-        proof.problems.append(str(error))
+        proof.problems += error.args
     return proof
 
 
 def _mutate(harness: Harness, repair: Snapshot, proof: Verification) -> None:
     for name in repair.changed_from(harness.code.starter):
-        for mutant in mutants_of(repair.text(name)):
+        for mutant in mutants_of(repair.text(name)) if name.endswith(".py") or not name else ():
             proof.mutants += 1
             if not harness.catches(Snapshot({**repair.files, name: mutant.source.encode()})):
                 proof.survivors.append(mutant)

@@ -6,24 +6,26 @@ from typing import Any
 
 import click
 
-from workbench.authoring.scaffold import scaffold
+from workbench.authoring.scaffold import TITLE, scaffold
 from workbench.authoring.verify import Verification, verify_all
 from workbench.cli.options import complete_id, json_option, workspace, workspace_option
 from workbench.cli.output import say, say_json, say_path
+from workbench.model.case import Kind
 from workbench.model.hints import ATTEMPT, REPAIR
 from workbench.text import count
 
 
 @click.command()
 @click.argument("case_id", metavar="ID")
-@click.option(
-    "--title", default="The last results never appear", help="The symptom, not the cause."
-)
+@click.option("--title", default=TITLE, help="The symptom, not the cause.")
 @click.option("--category", default="My cases", show_default=True)
+@click.option("--kind", type=click.Choice([kind.value for kind in Kind]), default="function")
 @workspace_option
-def new(case_id: str, title: str, category: str) -> None:
+def new(case_id: str, title: str, category: str, kind: str) -> None:
     """Scaffold a case of your own, and print its folder."""
-    say_path(scaffold(workspace().catalog, workspace().own_cases, case_id, title, category))
+    say_path(
+        scaffold(workspace().catalog, workspace().own_cases, case_id, title, category, Kind(kind))
+    )
 
 
 @click.command()
@@ -41,7 +43,7 @@ def verify(ids: tuple[str, ...], mutants: bool, spoilers: bool, as_json: bool) -
     catalog = workspace().catalog
     wanted = list(dict.fromkeys(i.strip().upper() for i in ids))
     broken = [i for i in wanted if i not in catalog.folders] if wanted else catalog.broken
-    proofs = [Verification(i, [catalog.broken[i]]) for i in broken if i in catalog.broken]
+    proofs = [Verification(i, [*catalog.broken[i].args]) for i in broken if i in catalog.broken]
     if wanted:
         cases = [catalog.get(i) for i in wanted if i in catalog.folders or i not in catalog.broken]
     else:

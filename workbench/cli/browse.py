@@ -15,10 +15,11 @@ from workbench.cli.options import (
     workspace_option,
 )
 from workbench.cli.output import say, say_json, say_prose, warn
-from workbench.model.case import Origin, Summary
+from workbench.model.case import Kind, Origin, Summary
 from workbench.model.hints import help_steps
-from workbench.model.snapshot import Snapshot
 from workbench.practice.standing import by_category, by_fault, matching, status_of
+from workbench.present.patches import against, whole_text
+from workbench.present.wording import TERMS
 from workbench.text import one_line
 from workbench.workspace.progress import Status
 
@@ -50,6 +51,7 @@ def list_(category: str | None, status: str | None, search: str, as_json: bool) 
         for case in some:
             state, level = status_of(entries, case.id), case.difficulty or "-"
             line = f"  {case.id:<9} {state:<8} {level}  {one_line(case.title)}"
+            line += "  (project)" * (case.kind is Kind.PROJECT)
             say(line, "green" if state is Status.SOLVED else None)
     if not cases:
         say("No case matches.")
@@ -73,29 +75,38 @@ def show(case_id: str, spoilers: bool, as_json: bool) -> None:
     told = spoilers or entry.debriefed
     related = workspace().catalog.related(case) if told or case.origin is Origin.IMPORTED else []
     if as_json:
-        public = {"contract": case.contract, "starter": code.starter.text(), "scope": case.scope}
+        public = {
+            "contract": case.contract,
+            "starter": whole_text(code.starter),
+            "scope": case.scope,
+        }
         data = _summary(case, entry.status) | public | {"why": case.why, "credit": case.credit}
+        data["reproduced"] = entry.reproduced
         data["related"] = [other.id for other in related]
         if told:
             data |= {"fault": case.fault, "group": case.group}
+            data |= {"investigation": [clue._asdict() for clue in case.investigation]}
         if spoilers:
             data |= {
                 "hints": case.hints,
                 "root_cause": case.root_cause,
-                "repair": _text(code.repair),
+                "repair": against(code.starter, code.repair),
             }
-            data |= {"failed_approach": case.failed_approach, "attempt": _text(code.attempt)}
+            data |= {
+                "failed_approach": case.failed_approach,
+                "attempt": against(code.starter, code.attempt),
+            }
         say_json(data)
         return
     say(f"{case.id}  {one_line(case.title)}", bold=True)
     level = f"difficulty {case.difficulty}" if case.difficulty else "imported, fixtures only"
     say(f"{one_line(case.category)}, {level}, {entry.status}")
-    _section("Contract", case.flowing(case.contract))
+    _section(TERMS[case.kind].contract, case.flowing(case.contract))
     _section("Scope", case.flowing(case.scope))
     _section("Why this matters", case.flowing(case.why))
-    _section("Starter", "", code.starter.text())
+    _section("Starter", "", "\n".join(code.starter.files) or code.starter.text())
     for step in steps:
-        _section(step.title, step.text, _text(step.code))
+        _section(step.title, step.text, against(code.starter, step.code))
     _section("Kind of fault", case.fault if told else "")
     _section("Related", "\n".join(f"{other.id}  {one_line(other.title)}" for other in related))
     _section("Credit", case.credit)
@@ -133,12 +144,8 @@ def _warn_of_problems() -> None:
 
 
 def _summary(case: Summary, status: Status) -> dict[str, Any]:
-    keys = ("id", "title", "category", "difficulty")
+    keys = ("id", "title", "category", "difficulty", "kind")
     return {key: getattr(case, key) for key in keys} | {"status": status, "origin": case.origin}
-
-
-def _text(program: Snapshot | None) -> str | None:
-    return program.text() if program else None
 
 
 def _section(title: str, prose: str, code: str | None = None) -> None:

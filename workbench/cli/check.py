@@ -21,7 +21,7 @@ from workbench.cli.output import say, say_json, warn
 from workbench.errors import WorkbenchError
 from workbench.judge.judge import Judge
 from workbench.library.kinds import judge_for
-from workbench.model.report import Report, Verdict
+from workbench.model.report import Report, Result, Verdict, reproduces
 from workbench.practice.checking import Checking
 from workbench.sandbox.sandbox import Sandbox
 from workbench.workspace.work import Work
@@ -30,35 +30,42 @@ from workbench.workspace.work import Work
 @click.command()
 @click.argument("case_id", metavar="[ID]", required=False, shell_complete=complete_id)
 @click.option("--all", "every", is_flag=True, help="Check every solution file that exists.")
+@click.option("--reveal", is_flag=True, help="Show the hidden test that fails. Counts as help.")
 @file_option
 @json_option
 @timeout_option
 @workspace_option
-def check(case_id: str | None, every: bool, file: Path | None, as_json: bool) -> None:
+def check(case_id: str | None, every: bool, reveal: bool, file: Path | None, as_json: bool) -> None:
     """Judge a solution, and record the result."""
-    if every == (case_id is not None) or (every and file):
-        raise click.UsageError("Give either a case's id or --all. --file needs an id.")
+    if every == (case_id is not None) or (every and (file or reveal)):
+        raise click.UsageError("Give either a case's id or --all. --file and --reveal need an id.")
     with Sandbox() as sandbox:
         code = (
-            _one(sandbox, case_id, file, as_json) if case_id is not None else _all(sandbox, as_json)
+            _one(sandbox, case_id, file, as_json, reveal)
+            if case_id is not None
+            else _all(sandbox, as_json)
         )
     click.get_current_context().exit(code)
 
 
-def _one(sandbox: Sandbox, case_id: str, file: Path | None, as_json: bool) -> int:
+def _one(sandbox: Sandbox, case_id: str, file: Path | None, as_json: bool, reveal: bool) -> int:
     work = work_on(case_id)
     with judge_for(work.case, sandbox, timeout()) as judge:
-        report, troubles = (judge.check(solution_in(file)), []) if file else _check(work, judge)
+        report, own, troubles = _check(work, judge, file)
         wrong_turn = judge.harness.is_wrong_turn(report)
+    shown = _as_shown(work, report, own, ignoring_progress=bool(file))
+    if reveal and shown is not report:
+        work.reveal_hidden()
+        shown = report
     if as_json:
-        say_json(reports.as_json(work.case, report) | {"wrong_turn": wrong_turn})
+        say_json(reports.as_json(work.case, shown, own) | {"wrong_turn": wrong_turn})
     else:
-        reports.say_report(work.case, report)
+        reports.say_report(work.case, shown, own)
         if wrong_turn:
             say("\nThis is the known wrong turn: its results are exactly the unsuccessful fix's.")
             say("To see why that fails, press w on the bench, or use `show --spoilers`.")
         if not file and not work.path.exists():
-            say(f"\nThat was the starter. `fm-workbench start {work.case.id}` makes your file.")
+            say(f"\nThat was the starter. `fm-workbench start {work.case.id}` makes your copy.")
     return _exit_code(report, troubles)
 
 
@@ -70,16 +77,16 @@ def _all(sandbox: Sandbox, as_json: bool) -> int:
     for case_id in space.ids_with_solutions():
         try:
             if not space.catalog.has(case_id):
-                warn(f"{space.solution_path(case_id)} was left alone: there is no case {case_id}.")
+                warn(f"{space.solution_in(case_id)} was left alone: there is no case {case_id}.")
                 continue
             work = work_on(case_id)
             with judge_for(work.case, sandbox, timeout()) as judge:
-                report, troubles = _check(work, judge)
+                report, own, troubles = _check(work, judge, None)
         except WorkbenchError as error:
             warn(str(error))
             code = 2
             continue
-        results.append(reports.as_json(work.case, report))
+        results.append(reports.as_json(work.case, _as_shown(work, report, own), own))
         if not as_json:
             reports.say_verdict(work.case, report)
         code = max(code, _exit_code(report, troubles))
@@ -90,13 +97,27 @@ def _all(sandbox: Sandbox, as_json: bool) -> int:
     return code
 
 
-def _check(work: Work, judge: Judge) -> tuple[Report, list[str]]:
-    """The verdict, and why it could not be recorded. With no solution, judge the starter."""
+def _check(
+    work: Work, judge: Judge, file: Path | None
+) -> tuple[Report, tuple[Result, ...], list[str]]:
+    """The verdict, the user's own tests, and why they could not be recorded."""
     troubles: list[str] = []
-    work.look_over()
-    if (solution := work.solution()) is None:
-        return judge.check(work.starter()), troubles
-    return Checking(work, judge, troubles.append).check(solution), troubles
+    if not file:
+        work.look_over()
+        if solution := work.solution():
+            report = (checking := Checking(work, judge, troubles.append)).check(solution)
+            return report, checking.trials(report), troubles
+    report = judge.check(solution_in(file, work.case) if file else work.starter())
+    return report, () if report.error else judge.harness.trials(report.solution, ()), troubles
+
+
+def _as_shown(
+    work: Work, report: Report, own: tuple[Result, ...], *, ignoring_progress: bool = False
+) -> Report:
+    veiled = report.veiled()
+    if veiled is report or reproduces(own) or (not ignoring_progress and work.entry.sees_hidden):
+        return report
+    return veiled
 
 
 def _exit_code(report: Report, troubles: list[str]) -> int:

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from workbench.debugger.trace import Trace
 from workbench.errors import WorkbenchError
 from workbench.judge.harness import Harness
 from workbench.library.kinds import judge_for
-from workbench.model.report import Result, Target
+from workbench.model.report import Result, Target, reproduces
 from workbench.present.trace_wording import trace_ending
 from workbench.sandbox.sandbox import Sandbox
 from workbench.text import one_line
@@ -59,8 +60,12 @@ def trace(as_json: bool, **choice: Any) -> None:
         _say_trace(target, result)
         return
     keys = ("line", "function", "locals", "depth", "printed")
-    steps = [{key: getattr(s, key) for key in keys} for s in result.steps if s.kind == "line"]
-    fixture = fixture_json(result.result) if result.result else None
+    steps = [
+        {key: getattr(s, key) for key in keys} | {"file": result.solution.name_of(s.file)}
+        for s in result.steps
+        if s.kind == "line"
+    ]
+    fixture = fixture_json(result.result, result.solution) if result.result else None
     say_json({"steps": steps, "truncated": result.truncated, "result": fixture})
 
 
@@ -84,19 +89,27 @@ def _chosen(
     if counterexample == (label is not None or index is not None):
         raise click.UsageError("Give either a fixture's label or --counterexample.")
     work = work_on(case_id)
-    solution = solution_in(file) if file else work.solution() or work.starter()
+    solution = solution_in(file, work.case) if file else work.solution() or work.starter()
     with Sandbox() as sandbox, judge_for(work.case, sandbox, timeout()) as judge:
         harness = judge.harness
         if counterexample:
             kept = [] if file else work.counterexamples()
-            yield harness, harness.locate_counterexample(solution, kept)
+            target = harness.locate_counterexample(solution, kept)
+            if target.result.secret and not (
+                work.entry.sees_hidden or reproduces(harness.trials(solution, ()))
+            ):
+                raise WorkbenchError(
+                    "That test is hidden until one of yours reproduces the bug. "
+                    "`check --reveal` shows it, and counts as help."
+                )
+            yield harness, target
         else:
             fixtures = harness.locate(solution, variant)
             yield harness, Target(solution, _choose(fixtures, label, index, variant), fixtures)
 
 
 def _choose(fixtures: tuple[Result, ...], label: str | None, index: int | None, n: int) -> Result:
-    labelled = [f for f in fixtures if label in (None, f.label)]
+    labelled = [f for f in fixtures if label in (None, f.label, f.label.rpartition("::")[2])]
     if not labelled:
         labels = list(dict.fromkeys(f.label for f in fixtures))
         near = difflib.get_close_matches(label or "", labels) or labels[:12]
@@ -112,14 +125,17 @@ def _choose(fixtures: tuple[Result, ...], label: str | None, index: int | None, 
 
 def _say_trace(target: Target, result: Trace) -> None:
     say(target.result.input or target.result.label, bold=True)
-    lines = target.solution.text().split("\n")
+    text, file = cache(lambda name: result.solution.text(name).split("\n")), ""
     for step, changed in zip(result.steps, result.changes(), strict=True):
         indent = " " * 6 + "  " * min(step.depth - 1, 10)
         for printed in step.printed.splitlines():
             say(f"{indent}  printed: {printed}")
         for name in changed:
             say(f"{indent}  {name} = {one_line(step.locals[name])}", "cyan")
+        if file != (file := step.file):
+            say(file, bold=True)
         if step.kind == "line":
+            lines = text(file)
             say(f"{step.line:>4}{indent[4:]}{''.join(lines[step.line - 1 : step.line]).strip()}")
         else:
             verb = "returns" if step.kind == "return" else "raises"

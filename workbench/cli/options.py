@@ -12,7 +12,9 @@ from click.shell_completion import CompletionItem
 from workbench.cli.output import warn
 from workbench.errors import WorkbenchError
 from workbench.model import limits
+from workbench.model.case import Case, Kind
 from workbench.model.snapshot import Snapshot
+from workbench.project_folder import ProjectFolder
 from workbench.text import one_line
 from workbench.workspace.solution_file import read_source
 from workbench.workspace.workspace import FOLDER, HOME_VARIABLE, Workspace, find_root
@@ -60,7 +62,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 file_option = click.option(
     "--file",
     type=click.Path(path_type=Path, readable=False),
-    help="Use this file instead of the solution, and leave progress alone.",
+    help="Use this file or folder instead of the solution, and leave progress alone.",
 )
 
 
@@ -97,7 +99,11 @@ def work_on(case_id: str) -> "Work":
     return Work(workspace(), workspace().catalog.get(case_id))
 
 
-def solution_in(file: Path) -> Snapshot:
+def solution_in(file: Path, case: Case) -> Snapshot:
+    if case.kind is Kind.PROJECT:
+        if not (file.is_dir() and (project := ProjectFolder(file.absolute()).read())):
+            raise WorkbenchError(f"{case.id} is a project, and there is no folder {file}.")
+        return project
     if (source := read_source(file, pipe=True)) is None:
         raise WorkbenchError(f"There is no file {file}.")
     return Snapshot.of(source, str(file.absolute()))

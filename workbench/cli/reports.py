@@ -1,37 +1,52 @@
 """A report as plain text and as JSON."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from workbench.cli.output import say
-from workbench.model.case import Case
-from workbench.model.report import Failure, Outcome, Report, Result, Verdict
+from workbench.model.case import Case, Kind
+from workbench.model.report import VEILED, Failure, Outcome, Report, Result, Verdict
 from workbench.model.rows import rows_of
-from workbench.present.wording import MARKS, headline, particulars
+from workbench.model.snapshot import Snapshot
+from workbench.present.wording import MARKS, headline, meaning, particulars
 from workbench.text import one_line
 
 _DETAILED = 8
 _VALUE_CHARS = 1_000
 
 
-def as_json(case: Case, report: Report) -> dict[str, Any]:
-    found = report.probing.counterexample
-    keys = ("input", "expected", "actual", "error", "difference", "output", "traceback")
-    probe = {key: fixture_json(found)[key] if found else None for key in keys}
+def as_json(case: Case, report: Report, own: Sequence[Result]) -> dict[str, Any]:
+    found, solution = report.probing.counterexample, report.solution
+    keys = ("label", "input", "expected", "actual", "error", "difference", "output", "traceback")
+    probe = {
+        key: fixture_json(found, solution)[key] if found and found is not VEILED else None
+        for key in keys
+    }
     return {
         "case": case.id,
         "verdict": report.verdict,
         "fixtures_only": report.fixtures_only,
-        "error": _failure(report.error),
-        "fixtures": [fixture_json(fixture) for fixture in report.fixtures],
+        "error": _failure(report.error, solution),
+        "fixtures": [fixture_json(fixture, solution) for fixture in report.fixtures],
         "probe": {"status": report.probing.status, **probe, "count": report.probing.count},
         "output": report.output,
+        "notes": report.notes,
+        "own_tests": [
+            {
+                "label": t.label,
+                "outcome": t.mark,
+                "catches_attempt": t.catches_attempt,
+                "status": t.status,
+            }
+            for t in own
+        ],
     }
 
 
-def fixture_json(fixture: Result) -> dict[str, Any]:
+def fixture_json(fixture: Result, solution: Snapshot) -> dict[str, Any]:
     keys = ("variant", "index", "label", "status", "input", "expected", "actual", "difference")
     return {key: getattr(fixture, key) for key in keys} | {
-        "error": _failure(fixture.error),
+        "error": _failure(fixture.error, solution),
         "output": fixture.output,
         "traceback": fixture.error.traceback if fixture.error else "",
     }
@@ -42,16 +57,19 @@ def say_verdict(case: Case, report: Report) -> None:
     say(f"{case.id}  {report.verdict}: {headline(report)}", colour, bold=True)
 
 
-def say_report(case: Case, report: Report) -> None:
+def say_report(case: Case, report: Report, own: Sequence[Result]) -> None:
     say_verdict(case, report)
     if report.error:
         say(report.error.message)
         say(report.error.traceback) if report.error.traceback else None
     rows = rows_of(report.fixtures) if report.verdict is Verdict.FAILING else []
+    if case.kind is Kind.PROJECT:
+        rows = [row for row in rows if not row.result.passed]
     detailed: set[str] = set()
     for row in rows:
         fixture = row.result
-        line = f"{MARKS[fixture.status]} {one_line(fixture.label)}  {row.variants}"
+        line = f"{MARKS[fixture.status]} {one_line(fixture.label)}"
+        line += f"  {row.variants}" * (case.kind is Kind.FUNCTION)
         say(
             line + ("  skipped" if fixture.status is Outcome.SKIPPED else ""),
             "green" if fixture.passed else None,
@@ -63,6 +81,12 @@ def say_report(case: Case, report: Report) -> None:
     if found := report.probing.counterexample:
         say(f"{MARKS[found.status]} {found.label}")
         _say_particulars(found)
+        if found is VEILED:
+            say("    Write a test that reproduces the bug to see more. --reveal counts as help.")
+    for test in own:
+        say(f"{MARKS[test.status]} {one_line(test.label)}  yours: {meaning(test)}")
+    for note in report.notes:
+        say(one_line(note), "yellow")
 
 
 def _say_particulars(fixture: Result) -> None:
@@ -71,5 +95,8 @@ def _say_particulars(fixture: Result) -> None:
         say(f"    {name:<9} " + text.replace("\n", "\n" + " " * 14))
 
 
-def _failure(failure: Failure | None) -> dict[str, Any] | None:
-    return {"message": failure.message, "line": failure.line} if failure else None
+def _failure(failure: Failure | None, solution: Snapshot) -> dict[str, Any] | None:
+    if failure is None:
+        return None
+    file = solution.name_of(failure.at.file) if failure.at else None
+    return {"message": failure.message, "line": failure.line, "file": file}

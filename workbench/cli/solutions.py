@@ -14,7 +14,7 @@ from workbench.text import one_line
 @case_argument
 @workspace_option
 def start(case_id: str) -> None:
-    """Create the solution file unless it exists, and print its path."""
+    """Create the solution's file or folder unless it exists, and print its path."""
     work = work_on(case_id)
     work.start()
     say_path(work.path)

@@ -6,7 +6,7 @@ from enum import Enum
 
 from workbench.judge.body_lines import body_lines
 from workbench.judge.harness import Harness, unloadable
-from workbench.model.report import Outcome, Report, Result
+from workbench.model.report import Mark, Outcome, Report, Result
 from workbench.model.snapshot import Location
 from workbench.sandbox.child.observer import LINES
 
@@ -29,14 +29,17 @@ class LinesRun:
 
 
 def lines_run(harness: Harness, report: Report, trials: Sequence[Result]) -> LinesRun:
-    """The counterexample counts as a failing fixture; the user's own inputs count as neither."""
+    """A counterexample and a reproducing test count as fixtures; the user's other checks do not."""
     solution, found = report.solution, report.probing.counterexample
     traced = harness.run(solution, LINES)
     if traced.error:
         raise unloadable(traced.error)
-    counter = harness.trials(solution, [found.arguments], LINES) if found else ()
+    counter = (
+        harness.trials(solution, [found.arguments], LINES) if found and found.arguments else ()
+    )
     own = harness.trials(solution, [trial.arguments for trial in trials], LINES)
-    judged = [f for f in (*traced.fixtures, *counter) if f.status is not Outcome.SKIPPED]
+    shown = (trial for trial in own if trial.mark is Mark.REPRODUCES)
+    judged = [f for f in (*traced.fixtures, *counter, *shown) if f.status is not Outcome.SKIPPED]
     passing = traced.lines.union(*(f.lines for f in judged if f.passed))
     failing = frozenset[Location]().union(*(f.lines for f in judged if not f.passed))
     reach = {

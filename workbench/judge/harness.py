@@ -58,8 +58,10 @@ class Harness(ABC):
         """Raise if no solution could be judged fairly. The message spoils nothing."""
 
     @abstractmethod
-    def stream(self, solution: Snapshot, watch: Watch = UNWATCHED) -> Iterator[Report]:
-        """Run the fixtures. The last report has them all."""
+    def stream(
+        self, solution: Snapshot, watch: Watch = UNWATCHED, first: str = ""
+    ) -> Iterator[Report]:
+        """Run the fixtures. The last report has them all; that labelled `first` may come early."""
 
     def run(self, solution: Snapshot, watch: Watch = UNWATCHED) -> Report:
         return deque(self.stream(solution, watch), 1)[0]

@@ -22,14 +22,16 @@ class Judge:
     def __exit__(self, *_: object) -> None:
         self.harness.close()
 
-    def stages(self, solution: Snapshot, kept: Sequence[str] = ()) -> Iterator[Report]:
+    def stages(
+        self, solution: Snapshot, kept: Sequence[str] = (), first: str = ""
+    ) -> Iterator[Report]:
         """A report whenever there is news. Once one has a verdict, the rest have the same."""
         harness = self.harness
         try:
             if not self._sound:
                 harness.require_sound()
                 self._sound = True
-            for report in harness.stream(solution):
+            for report in harness.stream(solution, first=first):
                 if not harness.has_probes:
                     report = replace(report, probing=Probing(ProbeStatus.UNAVAILABLE))
                 yield report

@@ -9,65 +9,94 @@ from typing import Any
 
 from workbench.errors import CaseError
 from workbench.judge.case_files import read_table, read_text
-from workbench.model.case import ID_RULE, Case, Code, Origin, Summary, parse_id
+from workbench.model.case import ID_RULE, Case, Clue, Code, Kind, Origin, Summary, Tool, parse_id
 
 FORMAT = 1
-PROGRAMS = ("broken.py", "attempt.py", "repair.py", "checks.py", "probes.py")
+REQUIRED_FILES = {
+    Kind.FUNCTION: ("broken.py", "repair.py", "checks.py"),
+    Kind.PROJECT: ("patch.toml",),
+}
 
-_REQUIRED = ("title", "category", "contract", "why", "scope")
-_SPOILERS = ("root_cause", "failed_approach", "fault")
-_OPTIONAL = ("group", "credit")
+_TEXTS = ("title", "category", "why", "scope", "root_cause", "fault")
+_OPTIONAL_TEXTS = ("failed_approach", "group", "credit")
 
 
 def read_heading(folder: Path) -> Summary:
     """A bundled `case.toml` has these fields before its first blank line."""
     table = tomllib.loads(read_text(folder / "case.toml").partition("\n\n")[0])
-    return Summary(
-        table["id"], table["title"], table["category"], table["difficulty"], Origin.BUNDLED
-    )
+    fields = {key: table[key] for key in ("id", "title", "category", "difficulty")}
+    return Summary(**fields, origin=Origin.BUNDLED, kind=Kind(table.get("kind", Kind.FUNCTION)))
 
 
 def read_case(folder: Path, origin: Origin) -> Case:
-    """Raises CaseError, naming the file and the field, if the folder is not a whole case."""
-    path = folder / "case.toml"
+    """Raises CaseError, naming the file and each field, if the folder is not a whole case."""
+    path, problems = folder / "case.toml", list[str]()
     table = read_table(path)
 
-    def field(name: str, kind: Any, rule: str) -> Any:
-        if name not in table:
-            raise CaseError(f"{path}: `{name}` is missing; it must be {rule}")
-        value = table[name]
-        if type(value) is not kind or (kind is str and not value.strip()):
-            raise CaseError(f"{path}: `{name}` must be {rule}")
-        return value
+    def field(name: str, kind: type, rule: str, fits: Any = str.strip, default: Any = None) -> Any:
+        value = table.get(name, default)
+        if name not in table and default is None:
+            problems.append(f"{path}: `{name}` is missing; it must be {rule}")
+        elif type(value) is not kind or not (value == default or fits(value)):
+            problems.append(f"{path}: `{name}` must be {rule}")
+        else:
+            return value
+        return kind()
 
-    if (version := field("format", int, str(FORMAT))) != FORMAT:
-        raise CaseError(f"{path}: `format` is {version}, and this version reads format {FORMAT}")
-    if (case_id := parse_id(field("id", str, "text"))) is None:
-        raise CaseError(f"{path}: `id` is malformed: {ID_RULE}")
-    if (difficulty := field("difficulty", int, "1, 2 or 3")) not in (1, 2, 3):
-        raise CaseError(f"{path}: `difficulty` must be 1, 2 or 3")
-    hints = field("hints", list, "a list of texts")
-    if not all(isinstance(hint, str) and hint.strip() for hint in hints):
-        raise CaseError(f"{path}: `hints` must be a list of texts")
-    names = (*_REQUIRED, *_SPOILERS, *(name for name in _OPTIONAL if table.get(name, "") != ""))
-    texts = {name: field(name, str, "text that is not empty").strip() for name in names}
+    if (version := field("format", int, str(FORMAT), lambda _: True)) != FORMAT:
+        newer = f"{path}: `format` is {version}, and this version reads format {FORMAT}"
+        raise CaseError(*problems or [newer])
+    kind = field("kind", str, " or ".join(Kind), list(Kind).__contains__, "function")
+    if not (case_id := parse_id(text := field("id", str, "text"))) and text:
+        problems.append(f"{path}: `id` is malformed: {ID_RULE}")
+    difficulty = field("difficulty", int, "1, 2 or 3", (1, 2, 3).__contains__)
+    hints = field("hints", list, "a list of texts", lambda some: all(map(_is_text, some)), [])
+    rule = f"a list of tables with `question`, `shows` and a `tool` ({', '.join(Tool)})"
+    steps = field("investigation", list, rule, lambda some: all(map(_is_clue, some)), [])
+    rule, project = "text that is not empty", kind == Kind.PROJECT
+    texts = {name: field(name, str, rule).strip() for name in _TEXTS}
+    texts |= {name: field(name, str, rule, default="").strip() for name in _OPTIONAL_TEXTS}
+    texts["contract"] = field("ticket" if project else "contract", str, rule).strip()
+    codebase = field("codebase", str, "the path of a folder") if project else ""
+    for name in REQUIRED_FILES.get(kind, ()):
+        if not os.path.isfile(folder / name):
+            problems.append(f"{folder / name}: is missing, or is not a file")
+    if problems or not case_id:
+        raise CaseError(*problems)
     # Cases are grouped by these, so spellings that look the same must be the same.
     texts["category"] = " ".join(unicodedata.normalize("NFC", texts["category"]).split())
     texts["fault"] = texts["fault"].casefold()
-    for name in PROGRAMS:
-        if not os.path.isfile(folder / name):
-            raise CaseError(f"{folder / name}: is missing, or is not a file")
     return Case(
         id=case_id,
+        kind=Kind(kind),
         difficulty=difficulty,
         origin=origin,
         hints=tuple(hint.strip() for hint in hints),
-        load_code=partial(_read_code, folder),
+        investigation=tuple(Clue(s["question"], Tool(s["tool"]), s["shows"]) for s in steps),
+        load_code=partial(_read_project, folder, codebase) if project else partial(_read, folder),
         **texts,
     )
 
 
-def _read_code(folder: Path) -> Code:
-    from workbench.judge.function.code import read_code  # browsing never needs it
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
+def _is_clue(step: Any) -> bool:
+    texts = isinstance(step, dict) and all(_is_text(step.get(key)) for key in Clue._fields)
+    return texts and step["tool"] in list(Tool)
+
+
+# Browsing needs neither of these imports.
+
+
+def _read(folder: Path) -> Code:
+    from workbench.judge.function.code import read_code
 
     return read_code(folder)
+
+
+def _read_project(folder: Path, codebase: str) -> Code:
+    from workbench.judge.project.code import read_code
+
+    return read_code(folder, codebase)

@@ -6,18 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from workbench.errors import CaseError
-from workbench.library.folder import PROGRAMS, read_case, read_heading
+from workbench.library.folder import REQUIRED_FILES, read_case, read_heading
 from workbench.model.case import Case, Origin, Summary, parse_id
 from workbench.text import fold
 
 _USUAL_DEPTH = 2  # <category>/<case>
+_SIGNS = {"attempt.py", "probes.py"}.union(*REQUIRED_FILES.values())
 
 
 class Folders(Mapping[str, Case]):
     """A bundled case is known to be whole, so only its heading is read until more is asked for."""
 
     def __init__(self, roots: Iterable[tuple[Path, Origin]]) -> None:
-        self.broken: dict[str, str] = {}
+        self.broken: dict[str, CaseError] = {}
         """The problem with each broken folder, by the id that its name begins with."""
         self.problems: list[str] = []
         self.paths: dict[str, Path] = {}
@@ -33,7 +34,7 @@ class Folders(Mapping[str, Case]):
                 except CaseError as error:
                     self.problems.append(str(error))
                     name = parse_id("-".join(folder.name.split("-")[:2])) or folder.name
-                    self.broken[name] = str(error)
+                    self.broken[name] = error
         ordered = sorted(found.values(), key=lambda c: (c.category.casefold(), c.difficulty, c.id))
         self._known = {case.id: case for case in ordered}
 
@@ -53,7 +54,7 @@ class Folders(Mapping[str, Case]):
 
     def case(self, case_id: str) -> Case | None:
         if case_id in self.broken and case_id not in self:
-            raise CaseError(self.broken[case_id])
+            raise CaseError(*self.broken[case_id].args)
         return self.get(case_id)
 
     def summary(self, case_id: str) -> Summary | None:
@@ -110,10 +111,10 @@ def _search(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
         return
     depth, described = len(above), "case.toml" in names
     # Only where cases usually lie is a name as common as `checks.py` a sign of one.
-    if described or (0 < depth <= _USUAL_DEPTH and not set(PROGRAMS).isdisjoint(names)):
+    if described or (0 < depth <= _USUAL_DEPTH and not _SIGNS.isdisjoint(names)):
         yield folder
     if depth >= _USUAL_DEPTH and (described or any(map(folder.samefile, above))):
         return  # a case's own subfolders, or a link that leads back up
     for name in names:
-        if not name.startswith(".") and name not in ("case.toml", *PROGRAMS):
+        if not name.startswith(".") and name not in ("case.toml", "codebase", *_SIGNS):
             yield from _search(folder / name, (*above, folder))

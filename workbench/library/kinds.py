@@ -9,8 +9,13 @@ from workbench.sandbox.sandbox import Sandbox
 def judge_for(case: Case, sandbox: Sandbox, timeout: float = limits.TIMEOUT) -> Judge:
     from workbench.failuremap.published import PublishedCode
     from workbench.judge.function.code import FunctionCode
+    from workbench.judge.project.code import ProjectCode
 
     match case.code:
+        case ProjectCode() as project:
+            from workbench.judge.project.harness import ProjectHarness
+
+            return Judge(case.id, ProjectHarness(project, sandbox, timeout))
         case PublishedCode() as code:
             from workbench.failuremap.harness import PublishedHarness
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 from workbench.model.report import Result
 from workbench.model.snapshot import Snapshot
@@ -18,6 +19,11 @@ _ID = re.compile(r"[A-Za-z]{1,16}-[0-9]{1,16}")
 def parse_id(text: str) -> str | None:
     """The id in its stored, upper-case form, or None. An id becomes a file name."""
     return text.upper() if _ID.fullmatch(text) else None
+
+
+class Kind(StrEnum):
+    FUNCTION = "function"
+    PROJECT = "project"
 
 
 class Origin(StrEnum):
@@ -35,6 +41,27 @@ class Summary:
     category: str
     difficulty: int | None
     origin: Origin
+    kind: Kind = Kind.FUNCTION
+
+
+class Tool(StrEnum):
+    TICKET = "ticket"
+    SEARCH = "search"
+    FILES = "files"
+    TEST = "test"
+    TRACEBACK = "traceback"
+    LINES = "lines"
+    TRACE = "trace"
+    WHY = "why"
+    PDB = "pdb"
+
+
+class Clue(NamedTuple):
+    """One step of a worked investigation."""
+
+    question: str
+    tool: Tool
+    shows: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +81,7 @@ class Code:
 @dataclass(frozen=True, kw_only=True)
 class Case(Summary):
     contract: str
+    """For a project, its ticket."""
     why: str = ""
     scope: str = ""
     credit: str = ""
@@ -62,6 +90,7 @@ class Case(Summary):
     failed_approach: str = ""
     fault: str = ""
     group: str = ""
+    investigation: tuple[Clue, ...] = ()
     recorded: tuple[Result, ...] = ()
     """The starter's results as they were published, to show without running it."""
     load_code: Callable[[], Code] = field(compare=False, repr=False)

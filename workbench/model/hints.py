@@ -6,6 +6,7 @@ from workbench.model.case import Case
 from workbench.model.snapshot import Snapshot
 
 ROOT_CAUSE, ATTEMPT, REPAIR = "root-cause", "attempt", "repair"
+HIDDEN_TEST = "hidden-test"
 
 
 @dataclass(frozen=True)

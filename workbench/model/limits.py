@@ -16,3 +16,9 @@ PROBES = 1_000
 SHRINK_SECONDS = 4.0
 TRACE_STEPS = 5_000
 TRACE_VALUE_CHARS = 500
+PROJECT_FILES = 2_000
+PROJECT_BYTES = 16 * 2**20
+LOADING_TIMES = 3
+"""Importing a test module, and all that it imports, gets this many times the time limit."""
+HIDDEN_TIMES = 5
+"""And so does a hidden test, so that a slow but right repair passes."""

@@ -1,8 +1,8 @@
 """What the judge finds."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -46,10 +46,27 @@ class Role(StrEnum):
     """Something of the user's own, which never affects the verdict."""
 
 
+class Mark(StrEnum):
+    """What a test of the user's own makes of the starter and of our repair."""
+
+    REPRODUCES = "reproduces"
+    MISSES = "misses"
+    WRONG = "wrong"
+
+
+class Frame(NamedTuple):
+    at: Location
+    function: str
+    code: str
+    heading: str = ""
+    """What to say above it: that calls were left out, or that an earlier exception begins."""
+
+
 class Failure(NamedTuple):
     message: str
     at: Location | None = None
     traceback: str = ""
+    frames: tuple[Frame, ...] = ()
 
     @property
     def line(self) -> int | None:
@@ -73,6 +90,12 @@ class Result:
     output: str = ""
     arguments: str = ""
     """The tuple literal that `solve` was called with, if no fixture made the call."""
+    at: Location | None = None
+    """Where a test is written."""
+    secret: bool = False
+    """It is a hidden test's, to be shown only once the user has earned or asked for it."""
+    mark: Mark | None = None
+    catches_attempt: bool = False
     fatal: bool = field(default=False, compare=False)
     """The worker died on it, or had to be killed."""
     spans: tuple[int, ...] = field(default=(), compare=False)
@@ -113,6 +136,9 @@ class Report:
     """Printed while the solution loaded."""
     lines: frozenset[Location] = frozenset()
     """Run while the solution loaded, if lines were recorded."""
+    notes: tuple[str, ...] = ()
+    pending: bool = False
+    """More fixtures are still to run."""
 
     @property
     def fixtures_only(self) -> bool:
@@ -120,7 +146,9 @@ class Report:
 
     @property
     def verdict(self) -> Verdict | None:
-        """None while every fixture passes and the probes are still to come."""
+        """None while fixtures are running, or all pass and the probes are still to come."""
+        if self.pending:
+            return None
         if self.error:
             return Verdict.ERROR
         if not self.fixtures or not all(fixture.passed for fixture in self.fixtures):
@@ -128,6 +156,19 @@ class Report:
         if self.probing.status is ProbeStatus.NOT_RUN:
             return None
         return Verdict.INCOMPLETE if self.probing.counterexample else Verdict.SOLVED
+
+    def veiled(self) -> "Report":
+        """Saying no more of a hidden test than that one fails."""
+        if not ((found := self.probing.counterexample) and found.secret):
+            return self
+        return replace(self, probing=Probing(ProbeStatus.FAILED, 0, VEILED))
+
+
+VEILED = Result("hidden tests", Outcome.FAILED, Role.COUNTEREXAMPLE, secret=True)
+
+
+def reproduces(trials: Iterable[Result]) -> bool:
+    return any(trial.mark is Mark.REPRODUCES for trial in trials)
 
 
 class Target(NamedTuple):

@@ -37,6 +37,10 @@ class Snapshot:
     def source(self) -> bytes:
         return self.files[ITSELF]
 
+    @property
+    def is_folder(self) -> bool:
+        return ITSELF not in self.files
+
     @cached_property
     def digest(self) -> str:
         """Of one file, the hash of its bytes alone."""
@@ -49,9 +53,6 @@ class Snapshot:
     def text(self, name: str = ITSELF) -> str:
         """With the line numbers that Python gives it, whatever the bytes are."""
         return decode(self.files.get(name, b""), "replace")
-
-    def path_of(self, name: str) -> str:
-        return os.path.join(self.home, name) if name else self.home
 
     def name_of(self, name: str) -> str:
         return name or os.path.basename(self.home)

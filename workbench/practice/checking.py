@@ -1,11 +1,11 @@
 """Judges the user's solution and records what comes of it, for a command or the screens alike."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from workbench.errors import WorkbenchError
 from workbench.judge.judge import Judge
-from workbench.model.report import Report, Verdict
+from workbench.model.report import Report, Result, Verdict, reproduces
 from workbench.model.snapshot import Snapshot
 from workbench.workspace.work import Work
 
@@ -16,12 +16,14 @@ class Checking:
     def __init__(self, work: Work, judge: Judge, trouble: Callable[[str], None]) -> None:
         self._work, self._judge, self._trouble = work, judge, trouble
 
-    def check(self, solution: Snapshot, show: Callable[[Report], None] | None = None) -> Report:
+    def check(
+        self, solution: Snapshot, show: Callable[[Report], None] | None = None, first: str = ""
+    ) -> Report:
         """With nothing to `show` it on as it goes, this is a check that the user asked for."""
         kept, recorded = [], False
         with self.aside():
             kept = self._work.counterexamples()
-        for report in self._judge.stages(solution, kept):
+        for report in self._judge.stages(solution, kept, first):
             solved = report.verdict is Verdict.SOLVED
             if show and not solved:
                 show(report)
@@ -34,6 +36,14 @@ class Checking:
         with self.aside():
             self._work.keep_counterexample(report)
         return report
+
+    def trials(self, report: Report, inputs: Sequence[str] = ()) -> tuple[Result, ...]:
+        """Run the user's own checks, which come after the verdict and never change it."""
+        trials = () if report.error else self._judge.harness.trials(report.solution, inputs)
+        if report.verdict is Verdict.SOLVED and reproduces(trials):
+            with self.aside():
+                self._work.record_reproduction()
+        return trials
 
     @contextmanager
     def aside(self) -> Iterator[None]:

@@ -23,8 +23,13 @@ _WINDOWED = frozenset(
 )
 _VIMS = frozenset({"vim", "gvim", "mvim"})
 _EMACSES = frozenset({"emacs", "emacsclient"})
-_TAKE_A_LINE = frozenset({"micro", "nano", "nvim", "vi", *_VIMS, *_EMACSES})
-# What packagers put around a name: a Flatpak's vendor, then an edition, a version or a file type.
+# The flags that each takes, and what follows the file's name.
+_GO_TO_LINE = {
+    "emacs emacsclient geany gedit gvim joe kak micro mvim nano nvim vi vim": ("+{}", ""),
+    "code codium cursor windsurf": ("--goto", ":{}"),
+    "helix hx subl sublime_text zed zeditor": ("", ":{}"),
+    "charm clion idea kate pycharm webstorm": ("--line {}", ""),
+}
 _PACKAGING = (
     r"^(com|dev|io|org)\.\w+\.|"
     r"(-(ce|community|eap|educational|gtk|insiders|oss|preview|professional|ultimate))*"
@@ -36,6 +41,7 @@ _SIDE_BY_SIDE_COLUMNS = 140
 @dataclass(frozen=True)
 class Editor:
     command: tuple[str, ...]
+    suffix: str = ""
 
     @property
     def name(self) -> str:
@@ -59,15 +65,18 @@ class Editor:
         return any(re.fullmatch(flag, word) for word in self.command[1:])
 
     def at_line(self, line: int) -> "Editor":
-        """Past the contract's comment, which can fill a split, if this editor is known to obey."""
-        return Editor((*self.command, f"+{line}")) if self._family in _TAKE_A_LINE else self
+        """If this editor is known to obey."""
+        for names, (flags, suffix) in _GO_TO_LINE.items():
+            if self._family in names.split():
+                return Editor((*self.command, *flags.format(line).split()), suffix.format(line))
+        return self
 
     def open_beside(self, path: Path, failed: Callable[[str], None]) -> None:
         """The window is the user's, so it stays open when the workbench quits."""
         quiet = subprocess.DEVNULL
         try:
             child = subprocess.Popen(
-                [*self.command, path],
+                [*self.command, f"{path}{self.suffix}"],
                 stdin=quiet,
                 stdout=quiet,
                 stderr=quiet,
@@ -91,14 +100,17 @@ class Editor:
         direction = "-h" if columns >= _SIDE_BY_SIDE_COLUMNS else "-v"
         here = ("-t", os.environ["TMUX_PANE"]) if "TMUX_PANE" in os.environ else ()
         # Given several words, tmux runs them without a shell; but a final `;` is its own syntax.
-        words = [w[:-1] + "\\;" if w.endswith(";") else w for w in (*self.command, str(path))]
+        words = [
+            w[:-1] + "\\;" if w.endswith(";") else w
+            for w in (*self.command, f"{path}{self.suffix}")
+        ]
         return _tmux("split-window", direction, *here, "-P", "-F", "#{pane_id}", "--", *words)
 
     def run(self, path: Path) -> None:
         """Give it the terminal until it ends."""
         before = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the editor's meanwhile
         try:
-            code = subprocess.call([*self.command, path])
+            code = subprocess.call([*self.command, f"{path}{self.suffix}"])
         except OSError as error:
             raise self._unstartable(error) from error
         finally:

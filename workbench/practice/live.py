@@ -68,6 +68,8 @@ class LiveCheck:
         self._checking = Checking(work, self._judge, self._mention)
         self._watcher = Watcher(work.stored, self._seen)
         self._latest: Snapshot | None = None
+        self.first = ""
+        """The label of the check that the user is looking at."""
         self._troubles: list[str] = []
         self._mentioned: list[str] = []
 
@@ -114,7 +116,7 @@ class LiveCheck:
                 self.runner.sandbox.warm(self.harness.host)
 
         self._mentioned, self._troubles = self._troubles, []
-        report = self._checking.check(solution, show)
+        report = self._checking.check(solution, show, self.first)
         self.harness.prepare()
         if not report.error:
             with self._checking.aside():
@@ -122,8 +124,8 @@ class LiveCheck:
         self.runner.sandbox.warm(self.harness.host)
 
     def _examine(self, report: Report) -> None:
-        trials = self.harness.trials(report.solution, self.work.inputs.kept())
-        if trials and self._latest is report.solution:
+        trials = self._checking.trials(report, self.work.inputs.kept())
+        if (trials or report.solution.is_folder) and self._latest is report.solution:
             self._publish(Examined(trials))
         if self.harness.is_wrong_turn(report) and self._latest is report.solution:
             self._publish(Examined(trials, wrong_turn=True))

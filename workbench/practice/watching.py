@@ -8,6 +8,7 @@ import watchfiles
 from workbench.errors import WorkbenchError
 from workbench.model.snapshot import Snapshot
 from workbench.workspace.solution_file import SolutionFile
+from workbench.workspace.solution_folder import SolutionFolder
 
 _STEP_MS = 4  # how long events must stay quiet; the default of 50 costs 76 ms a save
 _POLL_MS = 250  # the file's own bytes are compared this often, in case no event comes
@@ -18,7 +19,9 @@ Seen = Snapshot | None | WorkbenchError
 
 
 class Watcher:
-    def __init__(self, stored: SolutionFile, changed: Callable[[Seen], None]) -> None:
+    def __init__(
+        self, stored: SolutionFile | SolutionFolder, changed: Callable[[Seen], None]
+    ) -> None:
         self._stored, self._changed = stored, changed
         self._last: Snapshot | str | None = "nothing yet"
         self._lock = threading.Lock()

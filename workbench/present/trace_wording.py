@@ -12,6 +12,8 @@ def trace_ending(trace: Trace) -> str:
     result = trace.result
     if result.error:
         return f"Ends with {'a timeout: it ' if trace.truncated else ''}{result.error.message}"
+    if result.actual is None:
+        return f"Ends: the test has {result.status}"
     if result.expected in (None, "None") and result.role is not Role.FIXTURE:
         return f"Ends with {result.actual}"
     return f"Ends with {result.actual}, " + (

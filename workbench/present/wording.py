@@ -1,6 +1,9 @@
 """The words for a result, so that the commands and the screens say the same."""
 
-from workbench.model.report import Outcome, Report, Result, Role, Verdict
+from typing import NamedTuple
+
+from workbench.model.case import Kind
+from workbench.model.report import Mark, Outcome, Report, Result, Role, Verdict
 from workbench.model.rows import tally
 from workbench.text import count
 
@@ -13,17 +16,49 @@ MARKS = {
 }
 
 
+class Terms(NamedTuple):
+    """What one kind of case calls its parts."""
+
+    contract: str
+    fixture: str
+    probe: str
+
+
+TERMS = {
+    Kind.FUNCTION: Terms("Contract", "fixture", "probe"),
+    Kind.PROJECT: Terms("Ticket", "test", "hidden test"),
+}
+
+
 def headline(report: Report) -> str:
+    project = report.solution.is_folder
+    terms = TERMS[Kind.PROJECT if project else Kind.FUNCTION]
     if report.error:
-        return "the file does not load"
+        return f"the {'project' if project else 'file'} does not load"
     passed, total = tally(report)
+    if report.verdict is Verdict.INCOMPLETE and project:
+        return "the tests pass, but the bug is still there"
     if report.verdict is Verdict.INCOMPLETE:
         return "the fixtures pass, but another input does not"
     if report.verdict is Verdict.SOLVED:
         if report.fixtures_only:
             return f"all {total} pass (fixtures only)"
-        return f"{count(total, 'fixture')} and {count(report.probing.count, 'probe')} pass"
+        return f"{count(total, terms.fixture)} and {count(report.probing.count, terms.probe)} pass"
     return f"{passed} of {total} pass"
+
+
+def meaning(test: Result) -> str:
+    """What the mark on a test of the user's own says."""
+    words = {
+        Mark.REPRODUCES: "it reproduces the bug",
+        Mark.MISSES: "it misses the bug",
+        Mark.WRONG: "it is wrong, since it fails on our repair",
+    }
+    return (
+        words[test.mark] + ", and catches the tempting fix" * test.catches_attempt
+        if test.mark
+        else ""
+    )
 
 
 def particulars(fixture: Result) -> list[tuple[str, str]]:
@@ -37,7 +72,9 @@ def particulars(fixture: Result) -> list[tuple[str, str]]:
         ("differs", fixture.difference),
         (
             "skipped",
-            skipped if fixture.status is Outcome.SKIPPED and fixture.role is Role.FIXTURE else None,
+            skipped
+            if fixture.status is Outcome.SKIPPED and fixture.role is Role.FIXTURE and not error
+            else None,
         ),
         ("timeout" if fixture.status is Outcome.TIMEOUT else "error", error and error.message),
         ("at", error and error.traceback),

@@ -2,28 +2,30 @@
 
 import math
 import pickle
+import re
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
-from workbench.sandbox.protocol import Done, Event, Job, Lost, decode
+from workbench.sandbox.processes import HostProcess
+from workbench.sandbox.protocol import UNTIMED, Done, Event, Job, Lost, decode
 
 A = TypeVar("A")
 T = TypeVar("T")
 
-UNTIMED = 60.0
-"""The patience with a worker that is starting, or doing work of ours."""
 _TICK = 0.05
 _LINE_BYTES = 16 * 2**20
+_LAST_WORDS_SECONDS = 0.2
+_CALL = re.compile(rb'  File "(.*)", line (\d{1,9}) in (.*)')  # as faulthandler writes it
 
 
 class Channel:
     """Silence is counted in short waits, so that a pause of any length costs only one."""
 
-    def __init__(self, end: socket.socket, host_is_alive: Callable[[], bool]) -> None:
+    def __init__(self, end: socket.socket, host: HostProcess) -> None:
         self.patience = UNTIMED
-        self._end, self._host_is_alive = end, host_is_alive
+        self._end, self._host = end, host
         end.settimeout(_TICK)
 
     def send(self, job: Job) -> None:
@@ -35,32 +37,50 @@ class Channel:
 
     def events(self) -> Iterator[Event]:
         """The last is Done or Lost."""
-        pending = bytearray()
+        lost, stack = Lost(), list[tuple[str, int, str]]()
+        for line in self._lines():
+            event = decode(line or b"")
+            if line is None:
+                lost = Lost(hung=True)
+            elif isinstance(event, Lost):
+                lost = lost if lost.hung else event
+                break
+            elif event is not None and not lost.hung:
+                stack.clear()
+                yield event
+                if isinstance(event, Done):
+                    return
+            elif (call := _CALL.fullmatch(line)) and len(stack) < 100:
+                stack.append((call[1].decode("latin-1"), int(call[2]), call[3].decode("latin-1")))
+        yield lost._replace(stack=tuple(stack))
+
+    def _lines(self) -> Iterator[bytearray | None]:
+        """None after too long a silence. The worker is then asked where it is, and ended."""
+        pending, silent = bytearray(), False
         while len(pending) < _LINE_BYTES:
             try:
                 chunk = self._patiently(self._end.recv, 2**18)
             except TimeoutError:
-                yield Lost(hung=True)
-                return
+                if silent:
+                    return
+                silent, self.patience = True, _LAST_WORDS_SECONDS
+                self._host.ask_worker_where()
+                yield None
+                continue
             except OSError:
-                break
+                return
             if not chunk:
-                break
+                return
             pending += chunk
             if b"\n" in chunk:
                 *lines, pending = pending.split(b"\n")
-                for event in map(decode, lines):
-                    if event is not None:
-                        yield event
-                    if isinstance(event, Done | Lost):
-                        return
-        yield Lost()
+                yield from lines
 
     def _patiently(self, step: Callable[[A], T], argument: A) -> T:
         for _ in range(math.ceil(self.patience / _TICK)):
             try:
                 return step(argument)
             except TimeoutError:
-                if not self._host_is_alive():
+                if not self._host.is_alive():
                     raise ConnectionResetError from None
         raise TimeoutError

@@ -60,6 +60,10 @@ class HostProcess:
         ends, self._spare = self.fork(), None
         return ends
 
+    def ask_worker_where(self) -> None:
+        with suppress(OSError):
+            self._control.send(b"?")
+
     def end_worker(self) -> None:
         with suppress(OSError):
             self._control.send(b"k")

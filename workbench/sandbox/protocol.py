@@ -14,6 +14,9 @@ Event = tuple[Any, ...]
 """A NamedTuple that is marked with `@event`."""
 _E = TypeVar("_E", bound=Event)
 
+UNTIMED = 60.0
+"""The patience with a worker that is starting, or doing work of ours."""
+
 _EVENTS: dict[str, type[Event]] = {}
 _encode = json.JSONEncoder(
     default=lambda value: sorted(value) if isinstance(value, frozenset) else vars(value)
@@ -76,8 +79,8 @@ class Refused(NamedTuple):
 class Alive(NamedTuple):
     """The silence so far was not a hang."""
 
-    busy: bool = False
-    """Nor will the next be: work follows that is not timed."""
+    patience: float = 0.0
+    """How long the next may last, if longer than the job's usual."""
 
 
 @event
@@ -102,6 +105,8 @@ class Lost(NamedTuple):
 
     code: int | None = None
     hung: bool = False
+    stack: tuple[tuple[str, int, str], ...] = ()
+    """The file, line and function of each call that it was in, the innermost first."""
 
     def cause(self, timeout: float) -> str:
         if self.hung:

@@ -8,7 +8,7 @@ from typing import Self
 
 from workbench.errors import WorkbenchError
 from workbench.model import limits
-from workbench.sandbox.channel import UNTIMED, Channel
+from workbench.sandbox.channel import Channel
 from workbench.sandbox.processes import HostProcess
 from workbench.sandbox.protocol import Alive, Event, Host, Job, Ready, Refused
 
@@ -91,7 +91,7 @@ class Sandbox:
             ours, theirs = process.take_worker()
             self._active = ours
         try:
-            channel = Channel(ours, process.is_alive)
+            channel = Channel(ours, process)
             events = channel.events()
             with theirs:
                 channel.send(job)
@@ -104,7 +104,7 @@ class Sandbox:
             yield first
             for event in events:
                 self.raise_if_interrupted()
-                channel.patience = UNTIMED if isinstance(event, Alive) and event.busy else patience
+                channel.patience = max(patience, event.patience if isinstance(event, Alive) else 0)
                 yield event
         finally:
             with self._lock:

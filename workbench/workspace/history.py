@@ -2,6 +2,7 @@
 
 All that is known of a version is in its file's name, so there is no index to fall out of step:
 `20260105T091500.123456Z_9f2c41d07b3e_3of14_failing.py`, with `_kept` if it is never dropped.
+A version of a project is a `.zip`.
 """
 
 import re
@@ -15,12 +16,15 @@ from workbench.files import read_plain, sync_folder, write_error, write_whole
 from workbench.model.report import Report, Verdict
 from workbench.model.rows import tally
 from workbench.model.snapshot import Snapshot
+from workbench.workspace.zipped import unzipped, zipped
 
 MAX_VERSIONS = 200
 MAX_BYTES = 16 * 2**20
 
 _STAMP = "%Y%m%dT%H%M%S.%fZ"
-_NAME = re.compile(r"(\d{8}T\d{6}\.\d{6}Z)_([0-9a-f]{12})_(\d+)of(\d+)_([a-z]+)(_kept)?\.py")
+_NAME = re.compile(
+    r"(\d{8}T\d{6}\.\d{6}Z)_([0-9a-f]{12})_(\d+)of(\d+)_([a-z]+)(_kept)?\.(?:py|zip)"
+)
 _UNCHECKED = "unchecked"
 
 
@@ -36,7 +40,10 @@ class Version:
 
     def read(self) -> Snapshot:
         try:
-            return Snapshot.of(read_plain(self.path))
+            data = read_plain(self.path)
+            return unzipped(data) if self.path.suffix == ".zip" else Snapshot.of(data)
+        except ValueError as error:
+            raise WorkbenchError(f"Cannot read {self.path}: {error}.") from error
         except OSError as error:
             raise WorkbenchError(f"Cannot read {self.path}: {error.strerror}.") from error
 
@@ -52,7 +59,7 @@ class History:
     def versions(self) -> list[Version]:
         """Newest first."""
         found = []
-        for path in sorted(self._folder.glob("*.py"), key=lambda path: path.name, reverse=True):
+        for path in sorted(self._folder.glob("*"), key=lambda path: path.name, reverse=True):
             if match := _NAME.fullmatch(path.name):
                 stamp, text, passed, total, verdict, kept = match.groups()
                 with suppress(ValueError):
@@ -75,7 +82,10 @@ class History:
         # Newer than the newest even if the clock went back, or it would be the first dropped.
         after = [version.time + timedelta(microseconds=1) for version in versions[:1]]
         time = same.time if same else max([datetime.now(UTC), *after])
-        path = self._folder / f"{time:{_STAMP}}_{text}_{result}{mark}.py"
+        path = (
+            self._folder
+            / f"{time:{_STAMP}}_{text}_{result}{mark}.{'zip' if solution.is_folder else 'py'}"
+        )
         try:
             if same:
                 same.path.rename(path)
@@ -86,7 +96,7 @@ class History:
             pass  # another instance dropped or renamed it just now
         except OSError as error:
             raise write_error(path, error) from error
-        write_whole(path, data := solution.source)
+        write_whole(path, data := zipped(solution) if solution.is_folder else solution.source)
         if not mark:
             _prune([version for version in versions if not version.kept], len(data))
         return path

@@ -16,6 +16,8 @@ _KINDS = {
     "hints_shown": int,
     "help_taken": list,
     "practising_since": datetime,
+    "hidden_shown": bool,
+    "reproduced": bool,
 }
 
 
@@ -35,6 +37,14 @@ class Entry:
     practising_since: datetime | None = None
     """When a solved case was begun again, until it is solved again."""
     last_checked: str = ""
+    hidden_shown: bool = False
+    """The user has asked to see the hidden test that fails."""
+    reproduced: bool = False
+    """It was solved with a test of the user's own that reproduces the bug."""
+
+    @property
+    def sees_hidden(self) -> bool:
+        return self.hidden_shown or self.debriefed
 
     @property
     def debriefed(self) -> bool:
@@ -74,9 +84,12 @@ class Progress:
 
         self._change(case_id, change)
 
-    def take_help(self, case_id: str, steps: Sequence[str], shown: int = 0) -> None:
+    def take_help(
+        self, case_id: str, steps: Sequence[str], shown: int = 0, *, hidden_shown: bool = False
+    ) -> None:
         def change(case: Table) -> Table:
             new: Table = {"hints_shown": max(shown, case.get("hints_shown", 0))}
+            new |= {"hidden_shown": True} if hidden_shown else {}
             if _status(case) is not Status.SOLVED:
                 taken = case.get("help_taken", [])
                 new["help_taken"] = [*taken, *(step for step in steps if step not in taken)]
@@ -84,12 +97,15 @@ class Progress:
 
         self._change(case_id, change)
 
+    def reproduced(self, case_id: str) -> None:
+        self._change(case_id, lambda _: {"reproduced": True})
+
     def start_again(self, case_id: str) -> None:
         """Hide the hints and the debrief. The status and the help taken stay."""
 
         def change(case: Table) -> Table:
             since = datetime.now(UTC) if _status(case) is Status.SOLVED else None
-            return {"hints_shown": 0, "practising_since": since}
+            return {"hints_shown": 0, "hidden_shown": None, "practising_since": since}
 
         self._change(case_id, change)
 
@@ -126,6 +142,8 @@ def _entry(table: Table) -> Entry:
         tuple(map(str, table.get("help_taken", ()))),
         since.astimezone(UTC) if since else None,
         str(table.get("last_checked", "")),
+        table.get("hidden_shown", False),
+        table.get("reproduced", False),
     )
 
 

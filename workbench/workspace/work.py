@@ -5,8 +5,8 @@ from pathlib import Path
 from workbench.errors import WorkbenchError
 from workbench.files import refuse_read_only, write_whole
 from workbench.model import limits
-from workbench.model.case import Case
-from workbench.model.hints import ATTEMPT, help_steps
+from workbench.model.case import Case, Kind
+from workbench.model.hints import ATTEMPT, HIDDEN_TEST, help_steps
 from workbench.model.report import Report
 from workbench.model.snapshot import ITSELF, Snapshot
 from workbench.workspace.conflicts import copy_warnings
@@ -14,14 +14,15 @@ from workbench.workspace.history import History, digest
 from workbench.workspace.inputs import Inputs
 from workbench.workspace.progress import Entry
 from workbench.workspace.solution_file import SolutionFile
+from workbench.workspace.solution_folder import SolutionFolder
 from workbench.workspace.workspace import Workspace
 
 
 class Work:
     def __init__(self, workspace: Workspace, case: Case) -> None:
         self.workspace, self.case = workspace, case
-        self.path = workspace.solution_path(case.id)
-        self.stored = SolutionFile(self.path)
+        self.path = workspace.solution_path(case.id, case.kind)
+        self.stored = (SolutionFolder if case.kind is Kind.PROJECT else SolutionFile)(self.path)
         self.history = History(workspace.history_folder(case.id))
         self.inputs = Inputs(workspace.history_folder(case.id), lambda text: workspace.warn(text))
         self._progress = workspace.progress
@@ -94,6 +95,12 @@ class Work:
     def take_help(self, *names: str) -> None:
         """Count steps that were seen outside the hint panel."""
         self._progress.take_help(self.case.id, names)
+
+    def reveal_hidden(self) -> None:
+        self._progress.take_help(self.case.id, [HIDDEN_TEST], hidden_shown=True)
+
+    def record_reproduction(self) -> None:
+        self._progress.reproduced(self.case.id)
 
     def counterexamples(self) -> list[str]:
         return self.inputs.counterexamples(self.case.code.digest)

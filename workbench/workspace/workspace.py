@@ -8,7 +8,7 @@ from pathlib import Path
 from workbench.errors import WorkbenchError
 from workbench.failuremap.store.reader import Store
 from workbench.library.catalog import Catalog
-from workbench.model.case import parse_id
+from workbench.model.case import Kind, parse_id
 from workbench.workspace.progress import Progress
 from workbench.workspace.settings import Settings
 
@@ -58,12 +58,17 @@ class Workspace:
         if catalog := vars(self).pop("catalog", None):
             catalog.store.close()
 
-    def solution_path(self, case_id: str) -> Path:
-        return self.folder / f"{case_id.lower().replace('-', '_')}.py"
+    def solution_path(self, case_id: str, kind: Kind = Kind.FUNCTION) -> Path:
+        return self.folder / (case_id.lower().replace("-", "_") + ".py" * (kind is Kind.FUNCTION))
+
+    def solution_in(self, case_id: str) -> Path | None:
+        """The file or the folder that is named for this id, if there is one."""
+        file, folder = (self.solution_path(case_id, kind) for kind in Kind)
+        return file if file.exists() else folder if folder.is_dir() else None
 
     def history_folder(self, case_id: str) -> Path:
         return self.folder / ".history" / case_id
 
     def ids_with_solutions(self) -> list[str]:
-        ids = {parse_id(path.stem.replace("_", "-")) for path in self.folder.glob("*_*.py")}
-        return sorted(i for i in ids if i and self.solution_path(i).exists())
+        ids = {parse_id(path.stem.replace("_", "-")) for path in self.folder.glob("*_*")}
+        return sorted(i for i in ids if i and self.solution_in(i))

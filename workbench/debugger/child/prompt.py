@@ -39,6 +39,8 @@ class _Pdb(pdb.Pdb):
 
 
 class Debugging(Observer):
+    wants_setup = False
+
     def __init__(self, runtime: Runtime, spans: Collection[int]) -> None:
         super().__init__(runtime, spans)
         self._pdb = _Pdb(runtime.files)
@@ -58,8 +60,9 @@ class Debugging(Observer):
 
     def judged(self, result: Result) -> None:
         if result.spans[-1] in self.spans:
-            outcome = result.error.message if result.error else f"actual {result.actual:.500}"
-            self._pdb.message(f"{result.label}: {result.status}, {outcome}")
+            outcome = result.actual and f"actual {result.actual:.500}"
+            parts = (result.status, result.error.message if result.error else outcome)
+            self._pdb.message(f"{result.label}: {', '.join(filter(None, parts))}")
             leave()
 
     def _await_solution(self, frame: FrameType, event: str, arg: Any) -> Any:

@@ -33,7 +33,9 @@ class FixtureHarness(Harness):
         job = fixtures_job(self.host, code, solution, variants, max(timeout, self.timeout), watch)
         return FixtureRun(self.sandbox, job).run()
 
-    def stream(self, solution: Snapshot, watch: Watch = UNWATCHED) -> Iterator[Report]:
+    def stream(
+        self, solution: Snapshot, watch: Watch = UNWATCHED, first: str = ""
+    ) -> Iterator[Report]:
         if len(solution.source) > limits.SOLUTION_BYTES:
             size = limits.SOLUTION_BYTES // 2**20
             yield Report(solution, error=Failure(f"The file is over the limit of {size} MiB"))

@@ -3,40 +3,69 @@
 import linecache
 import os
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from workbench.model import limits
-from workbench.model.report import Failure
+from workbench.model.report import Failure, Frame
 from workbench.model.snapshot import ITSELF, Location
 from workbench.sandbox.child.clock import Timeout
 from workbench.sandbox.child.streams import NO_DEBUGGER, Breakpoint
 from workbench.sandbox.child.values import cut, show
 
-_FRAMES = 12
-_MESSAGE_CHARS = 2_000
+_FRAMES, _PROJECT_FRAMES, _CAUSES = 12, 40, 4
+_MESSAGE_CHARS = 4_000
 
 
 def describe(error: BaseException, files: Mapping[str, str], limit: float | None) -> Failure:
     """`files` has the name in its snapshot of each file whose lines are to be shown."""
-    places = [
-        (frame.f_code.co_filename, line or 0, frame.f_code.co_name)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename in files
-    ]
+    frames = _frames(error, files)
     if isinstance(error, MemoryError):  # let go of whatever filled the memory
         traceback.clear_frames(error.__traceback__)
-    if isinstance(error, SyntaxError) and error.filename and error.filename in files and not places:
-        quoted = (error.text or "").strip()[:200]
-        at = Location(files[error.filename], error.lineno) if error.lineno else None
-        where = f"line {error.lineno}\n  {quoted}" if quoted else ""
-        return Failure(f"{type(error).__name__}: {error.msg}", at, where)
-    advice = "".join(_one_file(error, path) for path, name in files.items() if name == ITSELF)
-    return Failure(
-        cut(_message(error, limit), _MESSAGE_CHARS) + advice,
-        Location(files[places[-1][0]], places[-1][1]) if places else None,
-        _format(places),
-    )
+    message = cut(_message(error, limit), _MESSAGE_CHARS)
+    message += "".join(_one_file(error, path) for path, name in files.items() if name == ITSELF)
+    if isinstance(error, SyntaxError) and (name := files.get(error.filename or "")) is not None:
+        message = f"{type(error).__name__}: {error.msg}"
+        if error.lineno:
+            frames.append(Frame(Location(name, error.lineno), "", (error.text or "").strip()[:200]))
+    at = frames[-1].at if frames else None
+    if ITSELF not in files.values():
+        for words, cause in islice(_causes(error), _CAUSES):
+            for position, frame in enumerate(_frames(cause, files)):
+                heading = f"{words} {cut(_message(cause, limit), 200)}"
+                frames.append(frame if position else frame._replace(heading=heading))
+    return failure_in(frames, message, at)
+
+
+def failure_in(frames: Sequence[Frame], message: str, at: Location | None) -> Failure:
+    entries: list[str] = []
+    for frame in frames:
+        where = ", in ".join(filter(None, (str(frame.at), frame.function)))
+        entries += filter(None, (frame.heading, where, frame.code and f"  {frame.code}"))
+    return Failure(message, at, "\n".join(entries), tuple(frames))
+
+
+def _frames(error: BaseException, files: Mapping[str, str]) -> list[Frame]:
+    calls = [(frame.f_code, line or 0) for frame, line in traceback.walk_tb(error.__traceback__)]
+    calls = [(code, line) for code, line in calls if code.co_filename in files]
+    most = _FRAMES if ITSELF in files.values() else _PROJECT_FRAMES
+    frames = [
+        Frame(
+            Location(files[code.co_filename], line),
+            code.co_name,
+            linecache.getline(code.co_filename, line).strip()[:200],
+        )
+        for code, line in (calls if len(calls) <= most else calls[:3] + calls[-3:])
+    ]
+    if len(calls) > most:
+        frames[3] = frames[3]._replace(heading=f"... {len(calls) - 6:,} more calls ...")
+    return frames
+
+
+def _causes(error: BaseException) -> Iterator[tuple[str, BaseException]]:
+    while cause := error.__cause__ or (None if error.__suppress_context__ else error.__context__):
+        yield "caused by" if error.__cause__ else "while handling", cause
+        error = cause
 
 
 def _message(error: BaseException, limit: float | None) -> str:
@@ -78,13 +107,3 @@ def _one_file(error: BaseException, filename: str) -> str:
     )
     advice = ". This kind of case is one file: move that code into your solution"
     return advice if found or "relative import" in str(error.msg) else ""
-
-
-def _format(places: list[tuple[str, int, str]]) -> str:
-    entries = [
-        f"line {line}, in {function}\n  {linecache.getline(path, line).strip()[:200]}"
-        for path, line, function in (places if len(places) <= _FRAMES else places[:3] + places[-3:])
-    ]
-    if len(places) > _FRAMES:
-        entries.insert(3, f"... {len(places) - 6:,} more calls ...")
-    return "\n".join(entries)

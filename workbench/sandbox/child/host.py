@@ -4,6 +4,7 @@ A fork takes a millisecond where a new interpreter takes fifty. And because the 
 each worker, it can kill one that is stuck inside C even when the app itself was killed.
 """
 
+import faulthandler
 import gc
 import importlib
 import os
@@ -17,7 +18,7 @@ from contextlib import suppress
 
 from workbench.sandbox.child.confine import confine
 from workbench.sandbox.child.runtime import Runtime
-from workbench.sandbox.protocol import Done, Event, Job, Lost, Ready, Refused, encode
+from workbench.sandbox.protocol import Event, Job, Lost, Ready, Refused, encode
 
 _SPARE_SECONDS = 0.01
 
@@ -46,9 +47,9 @@ class _Worker:
             self._clear()
         return bool(pid)
 
-    def kill(self) -> None:
+    def kill(self, sent: int = signal.SIGKILL) -> None:
         with suppress(OSError):
-            os.killpg(self.pid, signal.SIGKILL)
+            os.killpg(self.pid, sent)
 
     def end(self) -> None:
         self.kill()
@@ -63,7 +64,10 @@ class _Worker:
 
 
 def main(control_fd: str, temp: str, module_name: str, writable: str, warm_up: str) -> None:
-    """Each byte on the control socket ends the present worker; a channel with it starts one."""
+    """Each byte on the control socket ends the present worker; a channel with it starts one.
+
+    With `?` the worker first writes where it is, as it does when it crashes.
+    """
 
     def serve(channel: int, scratch: str) -> None:
         """A worker's life: wait for one job, do it, and exit."""
@@ -79,11 +83,12 @@ def main(control_fd: str, temp: str, module_name: str, writable: str, warm_up: s
             module.warm_up()
         with open(channel, "rb", closefd=False) as stream:
             job: Job = pickle.loads(stream.read(int.from_bytes(stream.read(8))))
+        faulthandler.enable(channel, all_threads=False)
+        faulthandler.register(signal.SIGUSR2, channel, all_threads=False, chain=True)
         runtime = Runtime(channel, job.timeout)
         runtime.emit(Ready(confinement))
         module.perform(job, runtime)
-        runtime.emit(Done())
-        os._exit(0)  # whatever threads or exit handlers the solution left
+        runtime.finish()
 
     os.environ.clear()
     module = importlib.import_module(module_name)
@@ -105,7 +110,9 @@ def main(control_fd: str, temp: str, module_name: str, writable: str, warm_up: s
                     current = None
                 continue
             message, channels, _, _ = socket.recv_fds(control, 1, 1)
-            if current:
+            if current and message == b"?":
+                current.kill(signal.SIGUSR2)
+            elif current:
                 current.end()
                 current = None
             if not message:

@@ -20,6 +20,9 @@ LOADING = 0
 class Observer:
     """Watches nothing, as in an ordinary check."""
 
+    wants_setup = True
+    """Whether a test's span takes in the pytest fixtures that run before it."""
+
     def __init__(self, runtime: Runtime, spans: Collection[int]) -> None:
         self.runtime, self.spans = runtime, spans
 

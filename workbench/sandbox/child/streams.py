@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from workbench.model import limits
 
-NO_KEYBOARD = "input() has no keyboard to read here: everything arrives in the arguments of solve"
+NO_KEYBOARD = "input() has no keyboard to read during a check"
 NO_DEBUGGER = (
     "breakpoint() cannot stop during a check. Press d on the bench, "
     "or run `fm-workbench debug`, to stop there"

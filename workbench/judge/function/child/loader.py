@@ -14,7 +14,7 @@ from workbench.model.snapshot import ITSELF, Snapshot
 from workbench.sandbox.child.clock import Timeout
 from workbench.sandbox.child.failures import describe
 from workbench.sandbox.child.runtime import Runtime
-from workbench.sandbox.protocol import Alive
+from workbench.sandbox.protocol import UNTIMED, Alive
 
 _RECURSION = sys.getrecursionlimit() + 20  # the judge's own frames cost the solution nothing
 _LARGE = 16 * 2**10  # a source of a megabyte can take seconds to compile
@@ -82,7 +82,7 @@ class Loader:
     def _code_of(self, source: bytes, filename: str) -> CodeType:
         if len(source) < _LARGE:
             return compile(source, filename, "exec", dont_inherit=True)
-        self._runtime.emit(Alive(busy=True))
+        self._runtime.emit(Alive(UNTIMED))
         if packed := self._handed.get(filename):
             code: CodeType = marshal.loads(binascii.a2b_base64(packed))
             self._runtime.emit(Alive())

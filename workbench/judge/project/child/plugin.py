@@ -1,0 +1,187 @@
+"""The pytest plugin that puts each test on the clock, and sends its result to the app."""
+
+import os
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from workbench.judge.project import protocol as said
+from workbench.judge.project.child import checkout
+from workbench.judge.project.protocol import RunTests
+from workbench.model import limits
+from workbench.model.report import Failure, Outcome, Result
+from workbench.model.snapshot import Location
+from workbench.sandbox.child.clock import Timeout
+from workbench.sandbox.child.observer import LOADING
+from workbench.sandbox.child.runtime import Runtime
+from workbench.sandbox.protocol import Judged, NotLoaded
+
+Wrapper = Generator[None, Any, Any]
+
+
+class Reporter:
+    def __init__(self, job: RunTests, runtime: Runtime, folder: Path) -> None:
+        self._job, self._runtime, self._folder = job, runtime, folder
+        self._observer = job.watch.begin(runtime)
+        self._strikes = job.strikes
+        self._printed = ""
+        self._span = LOADING
+        self._late = False
+        self._result = Result("", Outcome.PASSED)
+
+    # Collecting
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_load_initial_conftests(self) -> Wrapper:
+        try:
+            with self._loading():
+                return (yield)
+        except BaseException as error:
+            self._runtime.emit(NotLoaded(self._failure(error), self._printed))
+            os._exit(0)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
+        if isinstance(collector, pytest.File):
+            if collector.nodeid in self._job.leave_out or self._strikes >= limits.STRIKES:
+                collector.collect = list  # type: ignore[method-assign]
+            self._runtime.emit(said.Collecting(collector.nodeid))
+        try:
+            with self._loading():
+                return (yield)
+        except BaseException as error:  # pytest lets SystemExit through, to end the whole run
+            self._not_collected(collector, error)
+            return pytest.CollectReport(collector.nodeid, "failed", "", [])
+
+    def pytest_exception_interact(self, node: object, call: pytest.CallInfo[Any]) -> None:
+        if isinstance(node, pytest.Collector) and call.excinfo:
+            self._not_collected(node, call.excinfo.value)
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self._runtime.emit(NotLoaded(self._failure(excinfo.value), self._printed))
+
+    # Running
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        job, runtime = self._job, self._runtime
+        items = [item for item in session.items if job.only in ("", item.nodeid)]
+        items = [item for item in items if item.nodeid not in job.leave_out]
+        tests = {item.nodeid: self._place(item) for item in items}
+        runtime.emit(said.Collected(tests, self._printed, self._observer.lines([LOADING])))
+        for item in items:
+            if item.nodeid == job.first:
+                self._preview(item)
+        if fresh := checkout.compiled(self._folder, job.project.files.keys() - job.bytecode.keys()):
+            runtime.emit(said.CompiledFiles(fresh))
+        for item, following in zip(items, [*items[1:], None], strict=False):
+            if self._strikes >= limits.STRIKES:
+                break
+            result = self._run(item, following)
+            self._strikes += result.status is Outcome.TIMEOUT
+            runtime.emit(Judged(result))
+            self._observer.judged(result)
+            if job.until_failure and result.fails:
+                break
+        runtime.finish()  # nothing that pytest does from here on is of use
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_setup(self) -> Wrapper:
+        with self._timed(watched=self._observer.wants_setup):
+            return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Wrapper:
+        with self._timed(watched=True):
+            return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_teardown(self) -> Wrapper:
+        with self._timed(watched=False):
+            return (yield)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Wrapper:
+        """The first thing that goes wrong decides: in the setup, a subtest, the test or after."""
+        report: pytest.TestReport = yield
+        error = call.excinfo.value if call.excinfo else None
+        if self._result.passed and (self._late or not report.passed):
+            if self._late:
+                status, error = Outcome.TIMEOUT, error if isinstance(error, Timeout) else Timeout()
+            elif report.skipped:
+                status = Outcome.SKIPPED
+            else:
+                asserted = isinstance(error, AssertionError | pytest.fail.Exception | None)
+                status = Outcome.FAILED if asserted else Outcome.ERROR
+            failure = self._failure(error) if error else Failure(str(report.longrepr))
+            self._result = replace(self._result, status=status, error=failure, output=report.caplog)
+        return report
+
+    def _run(self, item: pytest.Item, following: pytest.Item | None) -> Result:
+        self._span += 1
+        self._result = Result(
+            item.nodeid, Outcome.PASSED, at=self._place(item), spans=(self._span,)
+        )
+        self._runtime.emit(said.Begun(item.nodeid))
+        self._runtime.take_over(inspecting=self._job.watch.inspecting)
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        printed = self._runtime.output.take() + self._result.output[: limits.TEXT_CHARS]
+        return replace(self._result, output=printed, lines=self._observer.lines([self._span]))
+
+    def _preview(self, item: pytest.Item) -> None:
+        if child := os.fork():
+            os.waitpid(child, 0)
+            return
+        try:
+            self._runtime.adopt()
+            self._runtime.emit(said.Previewed(self._run(item, None)))
+        finally:
+            os._exit(0)
+
+    @contextmanager
+    def _timed(self, *, watched: bool) -> Iterator[None]:
+        self._runtime.heartbeat()
+        self._runtime.clock.start()
+        if watched:
+            self._observer.enter(self._span)
+        try:
+            yield
+        finally:
+            self._late = self._runtime.clock.stop()
+            if watched:
+                self._observer.leave(self._span)
+
+    @contextmanager
+    def _loading(self) -> Iterator[None]:
+        """What is printed meanwhile is kept, and pytest's own output goes where it went before."""
+        runtime = self._runtime
+        streams = sys.stdout, sys.stderr
+        runtime.take_over(inspecting=self._job.watch.inspecting)
+        try:
+            with (
+                runtime.allowing(1 if self._strikes else limits.LOADING_TIMES),
+                self._timed(watched=True),
+            ):
+                yield
+        finally:
+            sys.stdout, sys.stderr = streams
+            self._printed = (self._printed + runtime.output.take())[: limits.TEXT_CHARS]
+
+    def _not_collected(self, collector: pytest.Collector, error: BaseException) -> None:
+        self._strikes += self._late
+        self._runtime.emit(said.NotCollected(collector.nodeid, self._failure(error), self._late))
+
+    def _failure(self, error: BaseException) -> Failure:
+        while error.__cause__ and type(error).__module__.startswith("_pytest."):
+            error = error.__cause__  # pytest wraps what an import raises
+        failure = self._runtime.failure(error)
+        return failure._replace(message=failure.message.replace(f"{self._folder}/", ""))
+
+    def _place(self, item: pytest.Item) -> Location | None:
+        path, line, _ = item.location
+        return Location(path, (line or 0) + 1) if path in self._job.project.files else None

@@ -1,0 +1,53 @@
+"""Proves a project case sound, or says exactly how it is not."""
+
+from workbench.judge.harness import Proof
+from workbench.judge.project.code import ProjectCode
+from workbench.judge.project.runs import Runs
+from workbench.model.report import Result
+from workbench.model.snapshot import Snapshot
+
+_TIMES = 3
+
+
+def prove(code: ProjectCode, runs: Runs, proof: Proof) -> None:
+    visible, hidden = _steadily(code, runs, proof, "the repair", code.repair)
+    proof.probes = sum(test.passed for test in hidden)
+    proof.problems += [f"the repair does not pass {_why(t)}" for t in visible + hidden if t.fails]
+    if not visible:
+        proof.problems.append("the project has no test")
+    if not hidden:
+        note = proof.problems if code.hidden else proof.notes
+        note.append("there are no hidden tests, so a pass says 'fixtures only'")
+    for name, program in (("the starter", code.starter), ("the attempt", code.attempt)):
+        if program is None:
+            continue
+        seen, unseen = (
+            any(test.fails for test in tests)
+            for tests in _steadily(code, runs, proof, name, program)
+        )
+        if not (seen or unseen):
+            proof.problems.append(f"no test exposes {name}, so it counts as solved")
+        elif hidden and not unseen:
+            proof.problems.append(f"no hidden test exposes {name}")
+        if program is code.attempt:
+            proof.probe_only = not seen
+
+
+def _steadily(
+    code: ProjectCode, runs: Runs, proof: Proof, name: str, program: Snapshot
+) -> list[tuple[Result, ...]]:
+    """The program's results on the visible tests and on the hidden ones."""
+    results: list[tuple[Result, ...]] = []
+    for job in (runs.visible(program), *[runs.hidden(program)] * bool(code.hidden)):
+        reports = [runs.finish(job) for _ in range(_TIMES)]
+        if error := reports[0].error:
+            proof.problems.append(f"{name} does not load: {error.message}")
+        seen = [{(test.label, test.status) for test in report.fixtures} for report in reports]
+        for label in sorted({label for label, _ in set.union(*seen) - set.intersection(*seen)}):
+            proof.problems.append(f"{label} is flaky: it differs between runs on {name}")
+        results.append(reports[0].fixtures)
+    return [*results, ()][:2]
+
+
+def _why(test: Result) -> str:
+    return f"{test.label}: {test.error.message.splitlines()[0]}" if test.error else test.label

@@ -1,0 +1,68 @@
+"""The ways in which a project case's tests are run."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from workbench.errors import CaseError
+from workbench.judge.project.code import ProjectCode
+from workbench.judge.project.layout import HIDDEN, with_tests_of
+from workbench.judge.project.protocol import RunTests
+from workbench.judge.project.pytest_run import Compiled, PytestRun
+from workbench.model import limits
+from workbench.model.report import Outcome, Report
+from workbench.model.snapshot import Snapshot
+from workbench.sandbox.sandbox import Sandbox
+
+
+class Runs:
+    def __init__(self, code: ProjectCode, sandbox: Sandbox, timeout: float) -> None:
+        self._code, self._sandbox, self._timeout = code, sandbox, timeout
+        self._compiled: Compiled = {}
+
+    def start(self, job: RunTests) -> PytestRun:
+        return PytestRun(self._sandbox, job, self._compiled)
+
+    def finish(self, job: RunTests, expected: Iterable[str] = ()) -> Report:
+        deque((run := self.start(job)).news(), 0)
+        return run.report(expected)
+
+    def visible(self, solution: Snapshot) -> RunTests:
+        """The solution's code under the case's own tests, settings and `conftest.py`."""
+        return RunTests(project=with_tests_of(solution, self._code.starter), timeout=self._timeout)
+
+    def hidden(self, solution: Snapshot) -> RunTests:
+        project = with_tests_of(solution, self._code.starter)
+        return RunTests(
+            project=Snapshot({**project.files, HIDDEN: self._code.hidden}, solution.home),
+            paths=(HIDDEN,),
+            timeout=self._timeout * limits.HIDDEN_TIMES,
+        )
+
+    @cached_property
+    def visible_tests(self) -> dict[str, bool]:
+        """Whether each must pass. One that is skipped on the repair is no part of the case."""
+        return self._on_the_repair(self.visible(self._code.repair))
+
+    @cached_property
+    def hidden_tests(self) -> dict[str, bool]:
+        return self._on_the_repair(self.hidden(self._code.repair)) if self._code.hidden else {}
+
+    def _on_the_repair(self, job: RunTests) -> dict[str, bool]:
+        report = self.finish(replace(job, timeout=max(job.timeout or 0, limits.TIMEOUT)))
+        if report.error:
+            raise CaseError(f"the repair does not load: {report.error.message}")
+        if failing := [test.label for test in report.fixtures if test.fails]:
+            raise CaseError(*(f"the repair does not pass {label}" for label in failing))
+        if not any(test.passed for test in report.fixtures):
+            raise CaseError(
+                f"there is no test in {'hidden_tests.py' if job.paths else 'the project'}"
+            )
+        return {test.label: test.status is not Outcome.SKIPPED for test in report.fixtures}
+
+
+def narrowed(job: RunTests, tests: dict[str, bool]) -> tuple[RunTests, list[str]]:
+    """The job without the tests that need not pass, and those that must."""
+    leave_out = frozenset(test for test, counts in tests.items() if not counts)
+    return replace(job, leave_out=leave_out), [test for test in tests if tests[test]]

@@ -1,0 +1,62 @@
+"""A solution that is a project's folder: how it is made, and how it is put back."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from workbench.files import refuse_read_only, write_error, write_whole
+from workbench.model.case import Case
+from workbench.model.snapshot import Snapshot
+from workbench.project_folder import ProjectFolder
+
+
+class SolutionFolder:
+    """It changes only the files that a snapshot holds, so never a `.git` or a `.venv`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._folder = path, ProjectFolder(path)
+
+    @property
+    def folders(self) -> frozenset[Path]:
+        """Those to watch, one by one: a recursive watch would take in a `.venv` too."""
+        return self._folder.folders
+
+    def fresh(self, case: Case, program: Snapshot) -> Snapshot:
+        return Snapshot(program.files, str(self.path))
+
+    def read(self, *, whole: bool = False) -> Snapshot | None:
+        return self._folder.read()
+
+    def create(self, solution: Snapshot) -> None:
+        """All at once, since half a project would look like the user's own doing."""
+        draft = self.path.with_name(f".{self.path.name}-{os.getpid()}.tmp")
+        try:
+            for name, data in solution.files.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(data)
+            draft.rename(self.path)
+        except OSError as error:
+            if not self.path.is_dir():  # or another instance was quicker
+                raise write_error(self.path, error) from error
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def require_writable(self, solution: Snapshot) -> None:
+        for name in solution.changed_from(self.read() or solution):
+            refuse_read_only(self.path / name)
+
+    def write(self, solution: Snapshot) -> None:
+        if (present := self.read()) is None:
+            return self.create(solution)
+        for name in present.files.keys() - solution.files.keys():
+            try:
+                (self.path / name).unlink(missing_ok=True)
+            except OSError as error:
+                raise write_error(self.path / name, error) from error
+            with suppress(OSError):  # each folder that this leaves empty
+                for parent in Path(name).parents[:-1]:
+                    (self.path / parent).rmdir()
+        for name in solution.changed_from(present):
+            if name in solution.files:
+                write_whole(self.path / name, solution.files[name])

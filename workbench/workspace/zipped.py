@@ -1,0 +1,30 @@
+"""A project's snapshot as one file, which any program that opens zips can read."""
+
+import io
+import zipfile
+
+from workbench.model import limits
+from workbench.model.snapshot import Snapshot
+from workbench.project_folder import is_plain_name
+
+
+def zipped(project: Snapshot) -> bytes:
+    """Not compressed, so that git stores only what differs, and grep finds the text."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, data in project.files.items():
+            entry = zipfile.ZipInfo(name.encode(errors="backslashreplace").decode())
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, data)
+    return buffer.getvalue()
+
+
+def unzipped(data: bytes) -> Snapshot:
+    """Raises ValueError."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            entries = [entry for entry in archive.infolist() if is_plain_name(entry.filename)]
+            if sum(entry.file_size for entry in entries) > limits.PROJECT_BYTES:
+                raise ValueError("it is larger than a project may be")
+            return Snapshot({entry.filename: archive.read(entry) for entry in entries})
+    except (zipfile.BadZipFile, RuntimeError, EOFError, OSError) as error:
+        raise ValueError(f"it is damaged ({error})") from error
