@@ -1,9 +1,10 @@
 """What the bench knows of a solution as updates arrive: its rows, and what just changed."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from workbench.model.report import Outcome, Report, Target
+from workbench.model.report import VEILED, Outcome, Report, Result, Role, Target, reproduces
 from workbench.model.rows import Key, Row, rows_of
 from workbench.model.snapshot import Snapshot
 from workbench.practice.live import Blocked, Checked, Examined, Saved, Update
@@ -33,6 +34,12 @@ class BenchState:
     def __post_init__(self) -> None:
         self.rows: list[Row] = []
         self._before: dict[Key, Outcome] = {}
+        self._judged: Snapshot | None = None
+        self._early: dict[str, Result] = {}
+        """Results for the present text, from a run that has not ended."""
+        self._trials: tuple[Result, ...] = ()
+        """A project's own tests stay listed while they run again."""
+        self._trials_stale = self._unveiled = False
 
     @property
     def current(self) -> Report | None:
@@ -44,27 +51,46 @@ class BenchState:
     def stale(self) -> bool:
         return self.loaded is not self.current
 
+    @property
+    def has_secret(self) -> bool:
+        return any(row.result.secret for row in self.rows[:1])
+
+    def is_stale(self, row: Row) -> bool:
+        stale = self._trials_stale if row.result.role is Role.TRIAL else self.stale
+        return stale and row.result.label not in self._early
+
     def apply(self, update: Update) -> None:
         match update:
             case Saved(solution):
                 self.solution, self.blocked = solution, ""
-                self.examined = Examined()
+                self.examined, self._early, self._trials_stale = Examined(), {}, True
+                self._trials = self._trials if solution.is_folder else ()
             case Blocked(message):
                 self.blocked = message
             case Checked(report, seconds):
-                self.report, self.seconds = report, seconds
+                if report.pending:
+                    self._early |= {result.label: result for result in report.fixtures}
+                else:
+                    self.report, self.seconds = report, seconds
                 if not report.error:
-                    if self.loaded and self.loaded.solution is not report.solution:
+                    if self._judged is not report.solution:
                         self._before = {k: r.result.status for r in self.rows for k in r.keys}
-                    self.loaded = report
+                    self._judged = report.solution
+                    self.loaded = self.loaded if report.pending else report
                     self._list()
-            case Examined():
-                self.examined = update
+            case Examined(trials):
+                self.examined, self._trials, self._trials_stale = update, trials, False
                 self._list()
+
+    def unveil(self, asked: bool) -> None:
+        """Whether a hidden test is shown even though no test of the user's reproduces the bug."""
+        if asked != self._unveiled:
+            self._unveiled = asked
+            self._list()
 
     def forget(self) -> None:
         """After a reset, nothing counts as just broken."""
-        self.loaded, self.rows, self._before = None, [], {}
+        self.loaded, self.rows, self._before, self._trials = None, [], {}, ()
 
     def change(self, row: Row) -> Change | None:
         before = {self._before.get(key) for key in row.keys} - {None, Outcome.SKIPPED}
@@ -91,11 +117,27 @@ class BenchState:
         """The fixture under `key`, for a trace or pdb, if it is of the file's present text."""
         if not self.loaded or self.stale or (position := self.position(key)) is None:
             return None
-        return Target(self.loaded.solution, self.rows[position].result, self.loaded.fixtures)
+        result = self.rows[position].result
+        return (
+            None if result is VEILED else Target(self.loaded.solution, result, self.loaded.fixtures)
+        )
 
     def _list(self) -> None:
-        if self.loaded:
-            found = self.loaded.probing.counterexample
-            self.rows = [Row(found, (COUNTEREXAMPLE,))] if found else []
-            self.rows += rows_of(self.loaded.fixtures)
-            self.rows += [Row(t, ((0, t.arguments or "", 0),)) for t in self.examined.trials]
+        if not (report := self.loaded):
+            self.rows = rows_of(self._early.values())
+            return
+        shown = report if self._unveiled or reproduces(self._trials) else report.veiled()
+        found = shown.probing.counterexample
+        fixtures = rows_of(self._renewed(report.fixtures) if self.stale else report.fixtures)
+        trials = self._renewed(self._trials) if self._trials_stale else self._trials
+        own = [Row(trial, ((0, trial.arguments or trial.label, 0),)) for trial in trials]
+        self.rows = [Row(found, (COUNTEREXAMPLE,))] if found else []
+        if report.solution.is_folder:
+            self.rows += sorted(own + fixtures, key=lambda row: not row.result.fails)
+        else:
+            self.rows += fixtures + own
+
+    def _renewed(self, results: Iterable[Result]) -> Iterator[Result]:
+        for old in results:
+            new = self._early.get(old.label, old)
+            yield replace(new, role=old.role, mark=old.mark, catches_attempt=old.catches_attempt)

@@ -13,6 +13,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from workbench.errors import CaseError, WorkbenchError
+from workbench.model.case import Kind
 from workbench.text import visible
 from workbench.tui import signals
 from workbench.tui.colours import DARK, LIGHT
@@ -25,7 +26,6 @@ from workbench.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from workbench.tui.screens.bench import Bench
-    from workbench.tui.screens.palette import Palette
     from workbench.workspace.work import Work
 
 _NOTICE_SECONDS, _WARNING_SECONDS = 4, 15
@@ -118,16 +118,12 @@ class WorkbenchApp(App[None]):
         from workbench.tui.screens.palette import Palette, commands
 
         if not isinstance(self.screen, Palette):
-            await self._show_palette(commands(self.workspace, self.screen))
+            await commands(self.workspace, self.screen).open_in(self)
 
     async def action_themes(self) -> None:
         from workbench.tui.screens.palette import themes
 
-        await self._show_palette(themes(self))
-
-    async def _show_palette(self, palette: "Palette") -> None:
-        await self.push_screen(palette)
-        palette.set_focus(palette.field)  # now, so that the very next key is typed into it
+        await themes(self).open_in(self)
 
     def on_open_case(self, message: OpenCase) -> None:
         self.open_case(message.case_id)
@@ -143,6 +139,7 @@ class WorkbenchApp(App[None]):
     @work
     async def _open(self, case_id: str) -> None:
         from workbench.tui.screens.bench import Bench
+        from workbench.tui.screens.project_bench import ProjectBench
 
         async with self._navigating:
             if work := await self._start(case_id):
@@ -150,7 +147,8 @@ class WorkbenchApp(App[None]):
                     await self._close_screens()
                     self.context.current_case = case_id
                     self.context.passed.discard(case_id)
-                    await self.push_screen(Bench(self.context, work))
+                    bench = ProjectBench if work.case.kind is Kind.PROJECT else Bench
+                    await self.push_screen(bench(self.context, work))
                 self.workspace.settings.set("last_case", case_id)
 
     @work

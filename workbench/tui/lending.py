@@ -19,11 +19,11 @@ _SECOND_TERMINAL = (
 
 def open_in_editor(app: App[Any], context: Context, path: Path, line: int) -> None:
     editor, panes, settings = find_editor(), context.editor_panes, context.workspace.settings
+    editor = editor.at_line(line)
     if editor.has_window:
         editor.open_beside(path, context.workspace.warn)
         app.notify(f"Opened in {editor.name}. Every save is checked.")
         return
-    editor = editor.at_line(line)
     panes[str(path)] = editor.open_in_split(path, app.size.width, panes.get(str(path)))
     if panes[str(path)] is None:
         lend_terminal(app, lambda: editor.run(path))

@@ -12,7 +12,7 @@ from workbench.tui.lines import Block, line, prose
 TAB = "→"
 
 _COLOURED_CHARS = 50_000  # Pygments takes about a second for each megabyte
-_DIFF_LINES = 2_000
+_DIFF_LINES, _DIFF_FILES = 2_000, 20
 
 
 def _show_tabs(code: str) -> str:
@@ -20,12 +20,16 @@ def _show_tabs(code: str) -> str:
     return code.replace("\t", f"{TAB:<4}")
 
 
-@lru_cache(maxsize=4)
+def plain(text: str) -> list[Text]:
+    return [Text(row) for row in _show_tabs(visible(text)).removesuffix("\n").split("\n")]
+
+
+@lru_cache(maxsize=16)
 def python(source: str) -> list[Text]:
     """A Text for each line of the source, in colours."""
     source = _show_tabs(visible(source)).removesuffix("\n")
     if len(source) > _COLOURED_CHARS:
-        return [Text(row) for row in source.split("\n")]
+        return plain(source)
     from pygments import token  # 60 ms that the browser's first paint does not need
     from pygments.lexers.python import PythonLexer
 
@@ -51,7 +55,20 @@ def python(source: str) -> list[Text]:
 
 def diff(old: Snapshot, new: Snapshot, context: int = 3) -> list[Block]:
     """The changed lines with a little context, leaving out the contract's comment."""
-    before, after = (without_header(each.text())[1].rstrip().split("\n") for each in (old, new))
+    blocks = []
+    for name in (changed := new.changed_from(old))[:_DIFF_FILES]:
+        texts = [each.text(name) if name else without_header(each.text())[1] for each in (old, new)]
+        news = " (new)" * (name not in old.files) + " (deleted)" * (name not in new.files)
+        blocks += [Block(line((name, "heading"), (news, "muted")))] if name else []
+        blocks += _changes(
+            *(text.rstrip().split("\n") if text else [] for text in texts), context=context
+        )
+    if changed[_DIFF_FILES:]:
+        blocks += prose(f"And {len(changed) - _DIFF_FILES:,} more files.", "muted")
+    return blocks or prose("No difference in the code.", "muted")
+
+
+def _changes(before: list[str], after: list[str], *, context: int) -> list[Block]:
     cut = max(len(before), len(after)) > _DIFF_LINES
     blocks = []
     rows = difflib.unified_diff(before[:_DIFF_LINES], after[:_DIFF_LINES], n=context, lineterm="")
@@ -61,4 +78,4 @@ def diff(old: Snapshot, new: Snapshot, context: int = 3) -> list[Block]:
         blocks.append(Block(line((text, style)), line((f"{sign} ", style))))
     if cut:
         blocks += prose(f"Only the first {_DIFF_LINES:,} lines were compared.", "muted")
-    return blocks or prose("No difference in the code.", "muted")
+    return blocks

@@ -8,6 +8,7 @@ from textual.dom import DOMNode
 from textual.signal import Signal
 from textual.timer import Timer
 
+from workbench.model.report import Report
 from workbench.practice.live import Checked, LiveCheck, Saved, Update
 from workbench.present.bench_state import BenchState
 from workbench.tui.context import Context
@@ -50,5 +51,10 @@ class LiveCase:
         self.state.apply(update)
         if isinstance(update, Saved):
             self._waiting = self._waiting or self._owner.set_timer(_QUICK_SECONDS, self.draw)
-        elif not (self._waiting and isinstance(update, Checked) and update.report.verdict is None):
+        elif not (self._waiting and isinstance(update, Checked) and _undecided(update.report)):
             self.draw()
+
+
+def _undecided(report: Report) -> bool:
+    """Whether it only says that the probes are next."""
+    return report.verdict is None and not report.pending

@@ -12,7 +12,9 @@ from workbench.debugger.trace import debug
 from workbench.errors import WorkbenchError
 from workbench.model.hints import ATTEMPT
 from workbench.model.report import Role, Target, Verdict
-from workbench.text import visible, without_header
+from workbench.model.snapshot import Location
+from workbench.present.wording import TERMS
+from workbench.text import visible
 from workbench.tui.context import Context, ShowCases
 from workbench.tui.headlines import advice, verdict
 from workbench.tui.lending import lend_terminal, open_in_editor
@@ -35,39 +37,40 @@ if TYPE_CHECKING:
 
 _FRAME_SECONDS = 0.02
 
+KEYS = [
+    Binding("delete", "forget", "Remove", key_display="del", tooltip="Remove this input of yours"),
+    replace(NEXT, action="next_case"),
+    Binding("b", "debrief", "Debrief", tooltip="Compare your repair with ours"),
+    Binding("w", "wrong_turn", "Why", tooltip="Explain why this known wrong turn fails"),
+    Binding("e", "editor", "Editor", tooltip="Open the file in $VISUAL or $EDITOR"),
+    Binding("i", "edit", "Edit here", priority=True, tooltip="Edit the file in place"),
+    Binding("c", "show('code')", "Code", tooltip="Show the code in the contract's place"),
+    Binding("c", "show('contract')", "Contract", tooltip="Show the contract again"),
+    Binding("h", "hints", "Hint", tooltip="Get help, one step at a time"),
+    Binding("t", "trace", "Trace", tooltip="Step forwards and backwards through this fixture"),
+    Binding("l", "lines", "Lines", tooltip="Mark the lines that the fixtures run"),
+    Binding("d", "debug", "pdb", tooltip="Open pdb on this fixture"),
+    Binding("a", "trial", "Try input", tooltip="Try an input of your own"),
+    Binding("v", "history", "History", tooltip="Compare and restore earlier versions"),
+    Binding("x", "reset", "Reset", tooltip="Go back to the starter, keeping the old text"),
+    replace(NEXT, show=False),
+    Binding("r", "rerun", "Run the checks again", show=False),
+    Binding("y", "copy_path", "Show and copy the file's path", show=False),
+    Binding("m", "app.map", "Show your failure map", show=False),
+    Binding("escape", "stop_editing", "Done", tooltip="Save and leave the editor"),
+    Binding("escape", "back", "Cases", tooltip="Back to the list of cases"),
+]
+
 
 class Bench(Page[None]):
     AUTO_FOCUS = "FixtureList"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "delete", "forget", "Remove", key_display="del", tooltip="Remove this input of yours"
-        ),
-        replace(NEXT, action="next_case"),
-        Binding("b", "debrief", "Debrief", tooltip="Compare your repair with ours"),
-        Binding("w", "wrong_turn", "Why", tooltip="Explain why this known wrong turn fails"),
-        Binding("e", "editor", "Editor", tooltip="Open the file in $VISUAL or $EDITOR"),
-        Binding("i", "edit", "Edit here", priority=True, tooltip="Edit the file in place"),
-        Binding("c", "show('code')", "Code", tooltip="Show the code in the contract's place"),
-        Binding("c", "show('contract')", "Contract", tooltip="Show the contract again"),
-        Binding("h", "hints", "Hint", tooltip="Get help, one step at a time"),
-        Binding("t", "trace", "Trace", tooltip="Step forwards and backwards through this fixture"),
-        Binding("l", "lines", "Lines", tooltip="Mark the lines that the fixtures run"),
-        Binding("d", "debug", "pdb", tooltip="Open pdb on this fixture"),
-        Binding("a", "trial", "Try input", tooltip="Try an input of your own"),
-        Binding("v", "history", "History", tooltip="Compare and restore earlier versions"),
-        Binding("x", "reset", "Reset", tooltip="Go back to the starter, keeping the old text"),
-        replace(NEXT, show=False),
-        Binding("r", "rerun", "Run the checks again", show=False),
-        Binding("y", "copy_path", "Show and copy the file's path", show=False),
-        Binding("m", "app.map", "Show your failure map", show=False),
-        Binding("escape", "stop_editing", "Done", tooltip="Save and leave the editor"),
-        Binding("escape", "back", "Cases", tooltip="Back to the list of cases"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*KEYS]
+    PANES = BenchPanes
 
     def __init__(self, context: Context, work: Work) -> None:
         super().__init__()
         self.work, self.live = work, LiveCase(context, work, self, self._draw)
-        self.state, self.panes = self.live.state, BenchPanes(self.live, self.refresh_bindings)
+        self.state, self.panes = self.live.state, self.PANES(self.live, self.refresh_bindings)
         self.editor: Editor | None = None
         self._debriefed = False
         self._top, self._advice = Bar(id="top"), Bar()
@@ -111,7 +114,9 @@ class Bench(Page[None]):
 
     def action_show(self, pane: str) -> None:
         if self.has_class("-short"):
-            self.app.push_screen(Notice("Contract", contract(self.work.case)))
+            self.app.push_screen(
+                Notice(TERMS[self.work.case.kind].contract, contract(self.work.case))
+            )
             return
         self.minimize()
         self.set_class(pane == "code", "-code")
@@ -132,16 +137,21 @@ class Bench(Page[None]):
         self.notify(f"Asked the terminal to copy this path:\n{self.work.path}", timeout=15)
 
     def action_editor(self) -> None:
-        solution = self.work.solution()
-        first = without_header(solution.text())[0] + 1 if solution else 1
-        open_in_editor(self.app, self.live.context, self.work.path, first)
+        file, line = self.editable_place()
+        open_in_editor(self.app, self.live.context, self.work.path_of(file), line)
         self.live.check.look()
 
     async def action_edit(self) -> None:
+        await self.edit(self.editable_place())
+
+    def editable_place(self) -> Location:
+        return self.panes.place
+
+    async def edit(self, place: Location) -> None:
         from workbench.tui.widgets.editor import Editor  # tree-sitter loads only when wanted
 
         self.minimize()
-        self.editor = editor = Editor(self.work)
+        self.editor = editor = Editor(self.work, place)
         self.add_class("-editing", "-code")
         await self.panes.mount(editor, after=self.panes.code)
         self.set_focus(editor)
@@ -167,6 +177,7 @@ class Bench(Page[None]):
                     self.editor = None
                     self.set_focus(self.panes.fixtures)
                     editor.remove()
+                    self.panes.go_to(editor.place)
                     self.remove_class("-editing")
                     self.live.check.look()
                     self.call_later(self.live.draw)  # after the news of that save
@@ -239,8 +250,11 @@ class Bench(Page[None]):
         """The verdict first. The code and the rest follow in the next frame."""
         case, state = self.work.case, self.state
         state.unsaved = bool(self.editor and self.editor.unsaved)
+        if state.has_secret:
+            with suppress(WorkbenchError):
+                state.unveil(self.work.entry.sees_hidden)
         self._top.show(line((case.id, "heading"), "  ", (case.title, "bold")), verdict(state))
-        self._advice.show(advice(state, editing=bool(self.editor)))
+        self._advice.show(advice(state, case.kind, editing=bool(self.editor)))
         self.panes.draw_results()
         # Not `call_after_refresh`, which can come before the panes have asked to be painted.
         self.set_timer(_FRAME_SECONDS, self._draw_the_rest)

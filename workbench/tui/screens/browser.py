@@ -186,7 +186,7 @@ class Browser(Page[None]):
         if problems := self._workspace.catalog.problems:
             self._guide.show(line((f"! {problems[0]}", "warn")))
         else:
-            guide = "Each case is a broken function to repair. Pick one and press enter."
+            guide = "Each case is a function or a project to repair. Pick one and press enter."
             self._guide.show(line((guide, "muted")))
         self._show_preview()
 

@@ -6,15 +6,29 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
+from workbench.model.case import Clue, Tool
 from workbench.model.report import Verdict
 from workbench.model.snapshot import Snapshot
-from workbench.tui.lines import case_list, line, prose, section
+from workbench.text import unwrap
+from workbench.tui.lines import Block, case_list, line, prose, section
 from workbench.tui.listings import diff
 from workbench.tui.screens.base import NEXT, WIDE, Page
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.pane import TextPane
 from workbench.workspace.history import digest
 from workbench.workspace.work import Work
+
+_KEYS = {
+    Tool.TICKET: "c",
+    Tool.SEARCH: "/",
+    Tool.FILES: "o",
+    Tool.TEST: "a",
+    Tool.TRACEBACK: "[ ]",
+    Tool.LINES: "l",
+    Tool.TRACE: "t",
+    Tool.WHY: "t w",
+    Tool.PDB: "d",
+}
 
 
 class Debrief(Page[None]):
@@ -29,7 +43,7 @@ class Debrief(Page[None]):
     def __init__(self, work: Work) -> None:
         super().__init__()
         self._case, self._related = work.case, work.workspace.catalog.related(work.case)
-        self._yours = _solved(work)
+        self._yours, self._reproduced = _solved(work), work.entry.reproduced
 
     def compose(self) -> ComposeResult:
         case, code = self._case, self._case.code
@@ -45,16 +59,28 @@ class Debrief(Page[None]):
                 f"Root cause ({case.fault})" if case.fault else "Root cause",
                 prose(case.flowing(case.root_cause)),
             ),
+            *section("One way to find it", *map(_clue, case.investigation)),
             *section("Why the tempting fix fails", prose(case.flowing(case.failed_approach))),
             *section("Related cases", case_list(self._related)),
             *section("The tempting fix", attempt),
         ]
         yield Bar(line(("Debrief", "heading"), f"  {case.id}  ", (case.title, "bold")), id="top")
         with Container(id="panes"):
-            yield TextPane("Your change", diff(code.starter, self._yours, context))
+            yield TextPane(
+                "Your change" + ", with a test that reproduces it" * self._reproduced,
+                diff(code.starter, self._yours, context),
+            )
             yield TextPane("Our change", ours)
             yield TextPane("What happened", lesson, id="lesson")
         yield KeyBar()
+
+
+def _clue(clue: Clue) -> list[Block]:
+    key = line((f"{_KEYS[clue.tool]:<5}", "heading"))
+    question, shows = (
+        line((unwrap(text), style)) for text, style in ((clue.question, "bold"), (clue.shows, ""))
+    )
+    return [Block(question, key), Block(shows, line(" " * 5))]
 
 
 def _solved(work: Work) -> Snapshot:

@@ -16,8 +16,8 @@ from workbench.tui.widgets.bars import KeyBar
 from workbench.tui.widgets.pane import TextPane
 
 _INTRODUCTION = (
-    "Pick a case, read its contract, and repair solve in its file. Every save is checked. "
-    "When the fixtures pass, probes try 1,000 more inputs before it counts as solved."
+    "Pick a case, read its contract or ticket, and repair it. Every save is checked. When what "
+    "you can see passes, probes or hidden tests try more before it counts as solved."
 )
 _MARKS = (
     "Cases: ✓ solved, ◐ started, · new; difficulty ●○○ to ●●●.\n"

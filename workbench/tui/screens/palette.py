@@ -32,8 +32,10 @@ _NOT_COMMANDS = ("zoom", "app.focus_next", "app.focus_previous", "dismiss", "scr
 class Command:
     name: str
     words: str
-    run: Callable[[], object]
+    run: Callable[[], object] | None
     key: str = ""
+    draw: Callable[[int], Text] | None = None
+    """Its row, given the width, if that is not its name, key and words."""
 
 
 class _Query(Field):
@@ -49,13 +51,15 @@ class _Query(Field):
 
 
 class Palette(Dialog[None]):
-    def __init__(self, title: str, find: Callable[[str], Iterable[Command]]) -> None:
+    def __init__(
+        self, title: str, find: Callable[[str], Iterable[Command]], query: str = ""
+    ) -> None:
         super().__init__()
         self._find = find
         self._found: list[Command] = []
-        self.field = _Query(placeholder="Type to search")
+        self.field = _Query(query, placeholder="Type to search")
         self._list = RowList(title, self._draw_row, lambda: None)
-        self._list.can_focus, self._list.empty = False, "Nothing matches."
+        self._list.can_focus = False
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
@@ -64,6 +68,11 @@ class Palette(Dialog[None]):
 
     def on_mount(self) -> None:
         self.watch(self.field, "value", self._narrow)
+
+    async def open_in(self, app: App[Any]) -> None:
+        await app.push_screen(self)
+        self.set_focus(self.field)  # now, so that the very next key is typed into it
+        self.field.select_all()
 
     def on_row_list_chosen(self) -> None:
         self.action_choose()
@@ -75,16 +84,19 @@ class Palette(Dialog[None]):
         self._list.action_page(by)
 
     def action_choose(self) -> None:
-        if self._found and self.is_active:
+        if self._found and self.is_active and (run := self._found[self._list.cursor].run):
             self.dismiss()
-            self.app.call_next(self._found[self._list.cursor].run)
+            self.app.call_next(run)
 
     def _narrow(self, query: str) -> None:
         with self.reporting():
             self._found = list(self._find(query.strip()))
+        self._list.empty = "Nothing matches." if query else ""
         self._list.reset(len(self._found), 0)
 
     def _draw_row(self, row: int, width: int) -> Text:
+        if draw := self._found[row].draw:
+            return draw(width)
         command = self._found[row]
         left = line(f"{command.name:<12}  ", (command.words, "muted"))
         return spread(left, line((f"{command.key} ", "heading")), width)

@@ -72,9 +72,9 @@ class TraceScreen(Page[None]):
     def action_visit(self, direction: int) -> None:
         if not (self._trace and (steps := self._trace.steps)):
             return
-        here = steps[self._at].line
+        file, here = steps[self._at].file, steps[self._at].line
         for at in range(self._at + direction, len(steps) if direction > 0 else -1, direction):
-            if steps[at].line == here and steps[at].kind == "line":
+            if (steps[at].file, steps[at].line, steps[at].kind) == (file, here, "line"):
                 self.action_step(at - self._at)
                 return
         when = "again" if direction > 0 else "before this"
@@ -114,8 +114,6 @@ class TraceScreen(Page[None]):
         self._trace, self._changes = trace, trace.changes()
         if trace.solution is self._live.state.solution:
             self._stale = ""
-        self._code.show(trace.solution)
-        self._code.set_titles(target.result.input or target.result.label)
         self.action_step(0)
 
     def _draw(self, trace: Trace) -> None:
@@ -131,6 +129,8 @@ class TraceScreen(Page[None]):
         self._top.show(title, line(f"step {self._at + 1:,} of {len(trace.steps):,}", (cut, "warn")))
         news = (trace_ending(trace), "bold") if last else _event(step)
         self._news.show(line((self._stale, "warn") if self._stale else news))
+        self._code.show(trace.solution, step.file)
+        self._code.set_titles(step.file or self._target.result.input or self._target.result.label)
         self._code.mark({step.line: [("▸", "heading")]}, step.line)
         self._locals.set_titles(f"Locals of {step.function}", "* just changed")
         self._locals.show(self._local_blocks(step), keep_place=True)

@@ -10,6 +10,9 @@ from workbench.debugger.reach import LinesRun, Reach, lines_run
 from workbench.errors import WorkbenchError
 from workbench.model.case import Origin
 from workbench.model.report import Report
+from workbench.model.snapshot import ITSELF, Location
+from workbench.present.wording import TERMS
+from workbench.text import without_header
 from workbench.tui import lines
 from workbench.tui.lines import Part
 from workbench.tui.live_case import LiveCase
@@ -30,7 +33,7 @@ class BenchPanes(Container):
         self._live, self._state, self._moved = live, live.state, moved
         self.showing_lines = False
         self.fixtures, self.code = FixtureList(live.state, self._follow_cursor), CodePane()
-        self._detail = Detail()
+        self.detail = Detail()
         self._lines_run: tuple[Report, LinesRun] | None = None
 
     def compose(self) -> ComposeResult:
@@ -38,41 +41,57 @@ class BenchPanes(Container):
         related = catalog.related(case) if case.origin is Origin.IMPORTED else []
         others = lines.section("Related cases", lines.case_list(related))
         blocks = [*lines.contract(case), *others, *lines.background(case)]
-        yield from (TextPane("Contract", blocks, id="contract"), self.code)
-        yield from (self.fixtures, self._detail)
+        yield from (TextPane(TERMS[case.kind].contract, blocks, id="contract"), self.code)
+        yield from (self.fixtures, self.detail)
+
+    @property
+    def place(self) -> Location:
+        """Where an editor should open: past the contract's comment, which can fill a split."""
+        solution = self._live.work.solution()
+        return Location(ITSELF, without_header(solution.text())[0] + 1 if solution else 1)
+
+    def go_to(self, place: Location) -> None:
+        """A file that fits the pane has no need of a cursor."""
 
     def draw_results(self) -> None:
         self.fixtures.update()
-        self._detail.update(self._state, self.fixtures.row)
+        self.detail.update(self._state, self.fixtures.row)
 
     def draw_code(self) -> None:
-        if self._state.solution and not self._live.awaits_verdict:
-            self.code.show(self._state.solution)
-        self._mark_code()
+        self._show_place()
         if self.showing_lines and not self._state.stale:
             self._find_lines_run()
 
     def _follow_cursor(self) -> None:
-        self._detail.update(self._state, self.fixtures.row)
-        self._mark_code()
+        self.detail.update(self._state, self.fixtures.row)
+        self._show_place()
         self._moved()
 
-    def _mark_code(self) -> None:
-        report, row, path = self._state.current, self.fixtures.row, self._live.work.path
+    def _show_place(self) -> None:
+        if self._state.solution and not self._live.awaits_verdict:
+            self.code.show(self._state.solution)
+        path = self._live.work.path
+        self._mark_code(f"{path.parent.name}/{path.name}", self._at_fault())
+
+    def _at_fault(self) -> Location | None:
+        report, row = self._state.current, self.fixtures.row
+        failure = report and (report.error or (row and row.result.error))
+        return failure.at if failure else None
+
+    def _mark_code(self, title: str, current: Location | None) -> None:
+        file, row = current.file if current else ITSELF, self.fixtures.row
         marks: dict[int, list[Part]] = {}
-        note = f"checked in {self._state.seconds:.2f} s" if report else "watching"
+        note = f"checked in {self._state.seconds:.2f} s" if self._state.current else "watching"
         if self.showing_lines:
-            note = "┃ this fixture  ✗ only failing ones  ○ none"
+            note = f"┃ this {TERMS[self._live.work.case.kind].fixture}  ✗ only failing ones  ○ none"
             if row and self._lines_run and self._lines_run[0].solution is self._state.solution:
                 ran, reach = self._lines_run[1].of(row.result), self._lines_run[1].reach
-                for at in ran | reach.keys():
+                for at in (at for at in ran | reach.keys() if at.file == file):
                     marks[at.line] = [("┃", "accent") if at in ran else " ", _REACH[reach.get(at)]]
-        failure = report and (report.error or (row and row.result.error))
-        at_fault = failure.line if failure else None
-        if at_fault:
-            marks.setdefault(at_fault, [("!", "bad")])
-        self.code.set_titles(f"{path.parent.name}/{path.name}", note)
-        self.code.mark(marks, at_fault)
+        if (at_fault := self._at_fault()) and at_fault.file == file:
+            marks.setdefault(at_fault.line, [("!", "bad")])
+        self.code.set_titles(title, note)
+        self.code.mark(marks, current.line if current else None)
 
     @work(exclusive=True)
     async def _find_lines_run(self) -> None:
@@ -86,4 +105,4 @@ class BenchPanes(Container):
                 self.notify(str(error), severity="warning")
             else:
                 self._lines_run = (report, run)
-                self._mark_code()
+                self._show_place()

@@ -8,7 +8,7 @@ from itertools import accumulate
 from rich.text import Text
 
 from workbench.library.catalog import Catalog
-from workbench.model.case import Summary
+from workbench.model.case import Kind, Summary
 from workbench.practice.standing import CategoryStanding, by_category, matching, status_of
 from workbench.tui.lines import Part, line, spread
 from workbench.tui.widgets.pane import RowList
@@ -112,6 +112,7 @@ class CaseTree(RowList):
         status = STATUS_MARKS[status_of(self._entries, case_id)]
         left = line("  ", status, (f" {case_id:<8} ", "muted"), case.title if case else "(removed)")
         level = case.difficulty if case else None
+        kind = "project " if case and case.kind is Kind.PROJECT else ""
         return spread(
-            left, line(("●" * level + "○" * (3 - level) if level else "", "muted")), width
+            left, line((kind + ("●" * level + "○" * (3 - level) if level else ""), "muted")), width
         )

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from workbench.model.snapshot import Snapshot
+from workbench.model import limits
+from workbench.model.snapshot import ITSELF, Snapshot
 from workbench.text import without_header
 from workbench.tui.lines import Block, Part, line
-from workbench.tui.listings import python
+from workbench.tui.listings import plain, python
 from workbench.tui.widgets.pane import Line, Pane
 
 _LINE_CHARS = 2_000
@@ -15,19 +16,20 @@ _WRAPPED_CHARS = 50_000  # a larger file has its lines cropped, or wrapping woul
 
 
 class CodePane(Pane):
-    """It leaves out the comment at the top: that is the contract, which has its own pane."""
+    """It leaves out the comment atop a function case's file, since the contract has a pane."""
 
     def __init__(self, title: str = "", *, id: str | None = None) -> None:
         super().__init__(title, id=id)
-        self._source = ""
+        self._source, self._name_shown = "", ITSELF
         self._marks: Mapping[int, Sequence[Part]] = {}
         self._current: int | None = None
         self._rows: list[tuple[int, bool, Text]] = []
         self._gutter = 0
 
-    def show(self, solution: Snapshot) -> None:
-        if (source := solution.text()) != self._source:
-            self._source = source
+    def show(self, solution: Snapshot, name: str = ITSELF) -> None:
+        source = Snapshot.of(solution.files.get(name, b"")[: limits.SOLUTION_BYTES]).text()
+        if (source, name) != (self._source, self._name_shown):
+            self._source, self._name_shown = source, name
             self._wrap()
 
     def mark(self, marks: Mapping[int, Sequence[Part]], current: int | None = None) -> None:
@@ -55,8 +57,9 @@ class CodePane(Pane):
     def _wrap(self) -> None:
         if not (self.columns and self.display):
             return
-        skipped, code = without_header(self._source)
-        lines = python(code)
+        name = self._name_shown
+        skipped, code = (0, self._source) if name else without_header(self._source)
+        lines = python(code) if name.endswith(".py") or not name else plain(code)
         self._gutter = len(str(skipped + len(lines)))
         room = self.columns - self._gutter - 3
         self._rows = []

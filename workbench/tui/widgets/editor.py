@@ -15,7 +15,8 @@ from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult, TextAreaTheme
 
 from workbench.errors import WorkbenchError
-from workbench.text import visible, without_header
+from workbench.model.snapshot import Location
+from workbench.text import visible
 from workbench.tui.listings import TAB
 from workbench.tui.widgets.ordered_keys import run_own_binding
 from workbench.tui.widgets.pane import Brush
@@ -52,21 +53,21 @@ class Editor(TextArea):
     class Saved(Message):
         pass
 
-    def __init__(self, work: Work) -> None:
-        self._work, self._draft = work, Draft(work)
-        super().__init__(self._draft.text, language="python", show_line_numbers=True)
+    def __init__(self, work: Work, place: Location) -> None:
+        self._work, self._draft, self._line = work, Draft(work, place.file), place.line
+        language = "python" if self._draft.path.suffix == ".py" else None
+        super().__init__(self._draft.text, language=language, show_line_numbers=True)
         self._draft.text = self.text  # mixed line endings are evened out, but only by a real edit
         self._pause: Timer | None = None
         self._last_key: events.Key | None = None
         self._placed = self._pasting = self.cursor_blink = False
         self.indent_width = _INDENT
-        self.border_title = Content(f"{work.path.name} · editing")
+        self.border_title = Content(f"{visible(place.file or work.path.name)} · editing")
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._match_theme())
         self._match_theme()
-        first = without_header(self.text.replace("\r\n", "\n"))[0]
-        self.move_cursor((first, 0))
+        self.move_cursor((self._line - 1, 0))
 
     def on_resize(self) -> None:
         if not self._placed:  # only now is it known how the contract's comment wraps
@@ -91,6 +92,10 @@ class Editor(TextArea):
             s._replace(text=TAB + s.text[1:]) if s.text and s.style and "tab" in s.style.meta else s
             for s in super().render_line(y)
         )
+
+    @property
+    def place(self) -> Location:
+        return Location(self._draft.name, self.cursor_location[0] + 1)
 
     @property
     def unsaved(self) -> bool:
@@ -132,7 +137,7 @@ class Editor(TextArea):
             return
         if kept := self._draft.set_aside():
             self._work.workspace.warn(f"The file changed on disk. What you typed here is in {kept}")
-        self._draft, place = Draft(self._work), self.cursor_location
+        self._draft, place = Draft(self._work, self._draft.name), self.cursor_location
         self.load_text(self._draft.text)
         self._draft.text = self.text
         self.move_cursor(place)
@@ -190,7 +195,8 @@ class Editor(TextArea):
 
     def _scroll_to_cursor_row(self) -> None:
         top = self.wrapped_document.location_to_offset(self.cursor_location).y
-        self.scroll_to(y=top, animate=False)
+        above = self.size.height // 3 if self._draft.name else 0  # none of the contract's comment
+        self.scroll_to(y=max(top - above, 0), animate=False)
 
     def _match_theme(self) -> None:
         console = Brush(self).console

@@ -15,8 +15,10 @@ _ROOM_FOR_CHANGE = 20  # any narrower, and "just broke" would push out the mark 
 
 
 class FixtureList(RowList):
+    NOUN = "Fixtures"
+
     def __init__(self, state: BenchState, moved: Callable[[], None]) -> None:
-        super().__init__("Fixtures", self._draw_row, moved)
+        super().__init__(self.NOUN, self._draw_row, moved)
         self._state = state
         self._rows: list[Row] = []
         self._stale = False
@@ -37,7 +39,7 @@ class FixtureList(RowList):
     def update(self) -> None:
         state = self._state
         self._stale = state.stale and bool(state.rows)
-        self.set_titles("Fixtures · stale" if self._stale else "Fixtures")
+        self.set_titles(self.NOUN + " · stale" * self._stale)
         if self.row and self.row.result.role is Role.TRIAL:
             self._awaited = self.key
         cursor = self.cursor if state.rows is self._rows else state.worth_selecting(self.key)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from textual import work
 
 from workbench.errors import WorkbenchError
-from workbench.model.case import Case, Origin
+from workbench.model.case import Case, Kind, Origin
 from workbench.model.report import Result
 from workbench.practice.standing import CategoryStanding
 from workbench.text import count
@@ -63,7 +63,7 @@ class Preview(TextPane):
     @work(exclusive=True)
     async def _follow(self, case_id: str, case: Case | None) -> None:
         await asyncio.sleep(_RESTING_SECONDS)
-        if (case := case or self._describe(case_id)) and case.origin is Origin.BUNDLED:
+        if (case := case or self._describe(case_id)) and _is_run(case):
             await self._run_starter(case)
 
     async def _run_starter(self, case: Case) -> None:
@@ -80,11 +80,18 @@ class Preview(TextPane):
         self.show(blocks, keep_place=True)
 
 
+def _is_run(case: Case) -> bool:
+    """A project's tests would only say that there is a ticket."""
+    return case.origin is Origin.BUNDLED and case.kind is Kind.FUNCTION
+
+
 def _preview(case: Case, fixtures: Sequence[Result]) -> list[Block]:
     imported = case.origin is Origin.IMPORTED
     failing = list(dict.fromkeys(f.label for f in fixtures if not f.passed))
     if failing:
         summary = line(("The starter fails: ", "warn"), " · ".join(failing[:12]))
+    elif case.kind is Kind.PROJECT:
+        summary = line(("A project: a package, its tests, and this ticket.", "muted"))
     else:
         summary = line((_NOT_RUN.get(case.origin, "…"), "muted"))
     heading = "Recorded failures" if imported else "Where the starter fails"

@@ -1,0 +1,103 @@
+"""The list of a project's tests, and the failure of the one under its cursor."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+from textual import events
+
+from workbench.model.report import VEILED, Failure, Mark, Outcome, Result, Role
+from workbench.model.rows import Row
+from workbench.present.bench_state import BenchState
+from workbench.present.wording import meaning
+from workbench.tui.lines import Block, line, mark, prose, section, spread
+from workbench.tui.widgets.fixture_panes import Detail, FixtureList
+
+_MARK_STYLES = {Mark.REPRODUCES: "good", Mark.MISSES: "muted", Mark.WRONG: "bad", None: "muted"}
+_VEILED = (
+    "The bug is still there: the tests that you can see all pass, and a hidden one does not.\n\n"
+    "Press a to write a test that reproduces the ticket. Once one does, this shows what fails. "
+    "Or press s to see it now, which counts as help."
+)
+
+
+class ProjectTests(FixtureList):
+    NOUN = "Tests"
+
+    def _draw_row(self, index: int, width: int) -> Text:
+        row = self._rows[index]
+        test, stale = row.result, self._state.is_stale(row)
+        name = test.label.rpartition("::")[2].removeprefix("test_")
+        if test.role is Role.TRIAL:
+            right = line((test.mark or "yours", _MARK_STYLES[test.mark]))
+        elif not stale and (change := self._state.change(row)):
+            right = line((change.partition(" ")[2], "good" if test.passed else "bad"))
+        else:
+            right = line(("hidden" * (test.secret and test is not VEILED), "muted"))
+        text = spread(line(mark(test.status), " ", name), right, width)
+        if stale:
+            text.stylize("muted")
+        return text
+
+
+class TestDetail(Detail):
+    """The frames of its traceback can be stepped through, or clicked."""
+
+    def __init__(self, opened: Callable[[], None]) -> None:
+        super().__init__()
+        self.failure: Failure | None = None
+        self.frame = 0
+        self._opened = opened
+        self._shown: tuple[BenchState, Row | None] | None = None
+        self._frame_blocks: list[int] = []
+
+    def update(self, state: BenchState, row: Row | None) -> None:
+        error = state.report.error if state.report else None
+        failure = None if state.blocked else error or (row.result.error if row else None)
+        same = self._shown is not None and failure == self.failure and failure is not None
+        if not same:
+            places = [frame.at for frame in failure.frames] if failure else []
+            self.frame = places.index(failure.at) if failure and failure.at in places else 0
+        self.failure, self._shown, self._frame_blocks = failure, (state, row), []
+        if state.blocked or not (error or row):
+            super().update(state, row)
+        elif error and state.report:
+            self.set_titles("The project does not load", "" if state.current else "stale")
+            self.show(self._explained([], error, state.report.output), keep_place=same)
+        elif row:
+            self.set_titles(row.result.label.rpartition("::")[2], "stale" * state.is_stale(row))
+            self.show(self._about(row.result), keep_place=same)
+
+    def choose_frame(self, frame: int) -> None:
+        if self._shown and self._frame_blocks:
+            self.frame = max(0, min(frame, len(self._frame_blocks) - 1))
+            self.update(*self._shown)
+            self.bring_into_view(self.row_of(self._frame_blocks[self.frame]), margin=1)
+            self._opened()
+
+    def on_click(self, event: events.Click) -> None:
+        if offset := event.get_content_offset(self):
+            row = offset.y + self.scroll_offset.y
+            if above := sum(self.row_of(block) <= row for block in self._frame_blocks):
+                self.choose_frame(above - 1)
+
+    def _about(self, test: Result) -> list[Block]:
+        if test is VEILED:
+            return prose(_VEILED)
+        blocks = prose(f"Your test: {meaning(test)}.", _MARK_STYLES[test.mark]) if test.mark else []
+        if not test.error:
+            skipped = "Not run, after an earlier timeout or crash."
+            blocks += prose(skipped if test.status is Outcome.SKIPPED else "It passes.", "muted")
+        return self._explained(blocks, test.error, test.output)
+
+    def _explained(self, blocks: list[Block], error: Failure | None, printed: str) -> list[Block]:
+        if error:
+            first, _, rest = error.message.removeprefix("AssertionError: ").partition("\n")
+            blocks += [*prose(first, "bad"), *(prose(rest) if rest else ()), Block()]
+            blocks += prose(str(error.at), "muted") if error.at and not error.frames else []
+        for position, frame in enumerate(error.frames if error else ()):
+            blocks += prose(frame.heading, "warn") if frame.heading else []
+            self._frame_blocks.append(len(blocks))
+            where = line((f"{frame.at.file}:{frame.at.line}", "accent"), f" {frame.function}")
+            blocks.append(Block(where, line("▸ " if position == self.frame else "  "), single=True))
+            blocks.append(Block(line((frame.code, "muted")), line("    "), single=True))
+        return [*blocks, Block(), *section("Printed", prose(printed.rstrip()))]
