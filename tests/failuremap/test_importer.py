@@ -114,8 +114,8 @@ def test_a_second_import_waits_its_turn_and_nothing_is_lost(tmp_path):
 
 def test_the_wait_for_another_import_ends_with_a_message(tmp_path, monkeypatch):
     monkeypatch.setattr(writer, "MAX_WAIT_SECONDS", 1)
-    with writer.Draft(store_in(tmp_path)) as draft:
-        draft.remove("FA-1")
+    with writer.Transaction(store_in(tmp_path)) as change:
+        change.remove("FA-1")
         with pytest.raises(WorkbenchError, match="Another import is writing"):
             bring(tmp_path, row())
 

@@ -7,7 +7,7 @@ import pytest
 from tests.commands import run
 from tests.own_cases import write_case
 from tests.tui.driving import CASE, launched
-from workbench.failuremap.store.writer import Draft
+from workbench.failuremap.store.writer import Transaction
 from workbench.model.report import Verdict
 from workbench.sandbox.sandbox import Sandbox
 from workbench.workspace.workspace import Workspace
@@ -198,7 +198,7 @@ async def test_removing_waits_for_another_writer_and_the_keys_do_not(workspace, 
     assert run("import", export(tmp_path / "rows.jsonl")).returncode == 0
     workspace.settings.set("last_case", "FA-001")
     with ExitStack() as other:
-        other.enter_context(Draft(workspace.store_path)).remove("FA-001")  # and never commits
+        other.enter_context(Transaction(workspace.store_path)).remove("FA-001")  # and never commits
         async with launched(workspace) as user:
             await user.sees("del Remove")
             await user.press("delete", "y")

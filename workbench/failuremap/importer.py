@@ -6,11 +6,9 @@ from pathlib import Path
 from workbench.failuremap.readers.forms import Entry, NotACase, read_file
 from workbench.failuremap.readers.reading import Unreadable
 from workbench.failuremap.readers.sources import Source, find_sources
-from workbench.failuremap.store.writer import Draft, Outcome
+from workbench.failuremap.store.writer import Fate, Transaction
 from workbench.failuremap.summary import ImportSummary, Problem
 from workbench.model.case import parse_id
-
-__all__ = ["ImportSummary", "import_paths", "remove_cases"]
 
 _PROGRESS_STEP = 2**16
 
@@ -30,7 +28,7 @@ def import_paths(
     sources = list(find_sources(paths))
     total = sum(source.size for source in sources)
     done = reported = 0
-    with Draft(store_path, lambda: on_progress(reported, total)) as draft:
+    with Transaction(store_path, lambda: on_progress(reported, total)) as change:
         on_progress(0, total)
         for source in sources:
             if source.problem:
@@ -38,30 +36,30 @@ def import_paths(
                 problems.add(Problem(source.path, None, None, source.problem))
                 continue
             for entry in read_file(source):
-                _take(entry, source, draft, taken, summary)
+                _take(entry, source, change, taken, summary)
                 if done + entry.position >= reported + _PROGRESS_STEP:
                     reported = done + entry.position
                     on_progress(min(reported, total), total)
             done += source.size
         on_progress(total, total)
-        draft.commit()
+        change.commit()
     return summary
 
 
 def remove_cases(store_path: Path, ids: Sequence[str] | None) -> int:
     """Remove these imported cases, or all of them. Returns how many the store had."""
-    with Draft(store_path) as draft:
+    with Transaction(store_path) as change:
         if not store_path.exists():
             return 0
         if ids is None:
-            return draft.remove_all()
-        removed = sum(draft.remove(case_id) for case_id in filter(None, map(parse_id, ids)))
-        draft.commit()
+            return change.remove_all()
+        removed = sum(change.remove(case_id) for case_id in filter(None, map(parse_id, ids)))
+        change.commit()
     return removed
 
 
 def _take(
-    entry: Entry, source: Source, draft: Draft, taken: Container[str], summary: ImportSummary
+    entry: Entry, source: Source, change: Transaction, taken: Container[str], summary: ImportSummary
 ) -> None:
     def problem(cause: str) -> Problem:
         return Problem(source.path, entry.line, entry.item, cause)
@@ -76,17 +74,17 @@ def _take(
     if case.id in taken:
         summary.kept_out.add(case.id)
         return
-    match draft.put(case):
-        case Outcome.ADDED:
+    match change.put(case):
+        case Fate.ADDED:
             summary.added += 1
-        case Outcome.REPLACED:
+        case Fate.REPLACED:
             summary.replaced += 1
-        case Outcome.UNCHANGED:
+        case Fate.UNCHANGED:
             summary.unchanged += 1
-        case Outcome.OUTRANKED:
+        case Fate.OUTRANKED:
             summary.outranked += 1
             return
-        case Outcome.CONFLICT:
+        case Fate.CONFLICT:
             summary.skipped.add(problem(f"differs from an earlier {case.id}, which was kept"))
             return
     for warning in warnings:

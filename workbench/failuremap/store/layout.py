@@ -77,7 +77,8 @@ class Published(NamedTuple):
     attempt: str = ""
 
 
-SELECT_CASE = f"SELECT key, {', '.join(Published._fields)} FROM cases JOIN texts USING (key)"
+_COLUMNS = ", ".join(Published._fields)
+FIND_CASE = f"SELECT key, {_COLUMNS} FROM cases JOIN texts USING (key) WHERE id = ?"
 
 
 def open_store(path: Path) -> sqlite3.Connection | None:
@@ -91,24 +92,21 @@ def open_store(path: Path) -> sqlite3.Connection | None:
         # A store is replaced whole and never changed in place, so a reader needs no locks.
         uri = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
         db = sqlite3.connect(uri, uri=True, check_same_thread=False)
+        try:
+            _check_format(path, db)
+        except BaseException:
+            db.close()
+            raise
     except FileNotFoundError:
         return None
-    except (OSError, sqlite3.Error) as error:
+    except (OSError, *DAMAGE) as error:
         raise read_error(path, error) from error
-    try:
-        _check_format(path, db)
-    except BaseException:
-        db.close()
-        raise
     return db
 
 
 def _check_format(path: Path, db: sqlite3.Connection) -> None:
-    try:
-        (version,) = db.execute("PRAGMA user_version").fetchone()
-        (application,) = db.execute("PRAGMA application_id").fetchone()
-    except DAMAGE as error:
-        raise read_error(path, error) from error
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    (application,) = db.execute("PRAGMA application_id").fetchone()
     if application != APPLICATION_ID or version < 1:
         raise WorkbenchError(f"{path} is not a store of imported cases. Move it away.")
     if version > FORMAT:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from workbench.failuremap.store.layout import DAMAGE, SELECT_CASE, Published, open_store, read_error
+from workbench.failuremap.store.layout import DAMAGE, FIND_CASE, Published, open_store, read_error
 from workbench.failuremap.store.search import Search
 from workbench.model.case import Case, Code, Origin, Summary
 from workbench.model.report import Outcome, Result
@@ -78,7 +78,7 @@ class Store:
         return Summary(case_id, rows[0][0], rows[0][1], None, Origin.IMPORTED) if rows else None
 
     def case(self, case_id: str) -> Case | None:
-        rows = self._rows(f"{SELECT_CASE} WHERE id = ?", case_id)
+        rows = self._rows(FIND_CASE, case_id)
         with self._reading():
             return _as_case(Published(*rows[0][1:])) if rows else None
 

@@ -17,20 +17,19 @@ from filelock import FileLock, Timeout
 from workbench.errors import WorkbenchError
 from workbench.failuremap.store.layout import (
     DAMAGE,
+    FIND_CASE,
     SCHEMA,
-    SELECT_CASE,
     Published,
     open_store,
     read_error,
 )
-from workbench.files import lock_path, refuse_read_only, write_error
+from workbench.files import lock_path, refuse_read_only, sync, sync_folder, write_error
 from workbench.text import fold
 
 MAX_WAIT_SECONDS = 60
 
 _BLOCK = 200
 _IN_CASES = Published._fields.index("contract")
-_FIND = f"{SELECT_CASE} WHERE id = ?"
 _ADD_CASE = f"INSERT INTO cases VALUES (?{', ?' * _IN_CASES}, ?, ?)"
 _ADD_TEXTS = f"INSERT INTO texts VALUES (?{', ?' * (len(Published._fields) - _IN_CASES)})"
 _REFUSED_WRITES = (
@@ -41,21 +40,23 @@ _REFUSED_WRITES = (
 )
 
 
-class Outcome(Enum):
+class Fate(Enum):
+    """What became of a case that was put in the store."""
+
     ADDED = auto()
     REPLACED = auto()
     UNCHANGED = auto()
     OUTRANKED = auto()
     """The store has the case from a fuller form."""
     CONFLICT = auto()
-    """This draft was already given the case, in the same form and with other content."""
+    """This transaction was already given the case, in the same form and with other content."""
 
 
-class Draft:
+class Transaction:
     """A change to the store, which is dropped unless `commit` is called.
 
     Nothing is locked until a case is put or removed, and nothing is copied until one differs.
-    `while_waiting` is called as long as another draft holds the store, and may raise.
+    `while_waiting` is called as long as another transaction holds the store, and may raise.
     """
 
     def __init__(self, path: Path, while_waiting: Callable[[], None] = lambda: None) -> None:
@@ -68,9 +69,8 @@ class Draft:
         self._locked = self._copied = False
         self._stale: set[str] = set()
         """The categories whose listing is out of date."""
-        self._last_old_key = 0
         self._offered = bytearray()
-        """A flag for each key up to `_last_old_key`. Later keys are this draft's own."""
+        """A flag for each key that the store began with. Later keys are this transaction's own."""
 
     def __enter__(self) -> Self:
         if db := open_store(self._path):  # a newer format is refused before any work is done
@@ -80,21 +80,21 @@ class Draft:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
-    def put(self, case: Published) -> Outcome:
+    def put(self, case: Published) -> Fate:
         self._lock()
-        try:
-            if row := self._db and self._db.execute(_FIND, (case.id,)).fetchone():
+        try:  # not `_explained`, which costs microseconds on every row
+            if row := self._db and self._db.execute(FIND_CASE, (case.id,)).fetchone():
                 return self._meet(row[0], Published(*row[1:]), case)
             self._insert(None, case)
         except (OSError, *DAMAGE) as error:
             raise self._error(error) from error
-        return Outcome.ADDED
+        return Fate.ADDED
 
     def remove(self, case_id: str) -> bool:
         """Whether the store had the case."""
         self._lock()
         with self._explained():
-            if row := self._db and self._db.execute(_FIND, (case_id,)).fetchone():
+            if row := self._db and self._db.execute(FIND_CASE, (case_id,)).fetchone():
                 self._delete(row[0], Published(*row[1:]))
         return bool(row)
 
@@ -118,28 +118,27 @@ class Draft:
             self._db.close()
             if self._target.exists():
                 shutil.copymode(self._target, self._copy)
-            _flush(self._copy)
+            sync(self._copy)
             self._copy.replace(self._target)
-        with suppress(OSError):  # some file systems cannot flush a folder
-            _flush(self._target.parent)
+        sync_folder(self._target.parent)
 
-    def _meet(self, key: int, old: Published, new: Published) -> Outcome:
+    def _meet(self, key: int, old: Published, new: Published) -> Fate:
         if new.form < old.form:
             if new.evaluation_group and not old.evaluation_group:  # a page names no group
                 change = "UPDATE cases SET evaluation_group = ? WHERE key = ?"
                 self._writable().execute(change, (new.evaluation_group, key))
-            return Outcome.OUTRANKED
-        offered = key > self._last_old_key or self._offered[key]
+            return Fate.OUTRANKED
+        offered = key >= len(self._offered) or self._offered[key]
         if not offered:
             self._offered[key] = True
         new = new._replace(evaluation_group=new.evaluation_group or old.evaluation_group)
         if new == old:
-            return Outcome.UNCHANGED
+            return Fate.UNCHANGED
         if offered and new.form == old.form:  # the first stays, so a second import agrees
-            return Outcome.CONFLICT
+            return Fate.CONFLICT
         self._delete(key, old)
         self._insert(key, new)
-        return Outcome.REPLACED
+        return Fate.REPLACED
 
     def _insert(self, key: int | None, case: Published) -> None:
         db = self._writable()
@@ -177,10 +176,8 @@ class Draft:
         self._db = open_store(self._path)
         if self._db:
             with self._explained():
-                self._last_old_key = (
-                    self._db.execute("SELECT max(key) FROM cases").fetchone()[0] or 0
-                )
-            self._offered = bytearray(self._last_old_key + 1)
+                (last_key,) = self._db.execute("SELECT max(key) FROM cases").fetchone()
+                self._offered = bytearray((last_key or 0) + 1)
 
     def _writable(self) -> sqlite3.Connection:
         if self._copied and self._db:
@@ -225,11 +222,3 @@ def _list_again(db: sqlite3.Connection, category: str) -> None:
         ids, words = ("\n".join(column) for column in zip(*some, strict=True))
         values = (category, block, len(some), ids, words)
         db.execute("INSERT INTO listing VALUES (?, ?, ?, ?, ?)", values)
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

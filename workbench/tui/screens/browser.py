@@ -155,16 +155,16 @@ class Browser(Page[None]):
 
     @work(thread=True)
     def _remove(self, case_id: str) -> None:
-        from workbench.failuremap.store.writer import Draft
+        from workbench.failuremap.store.writer import Transaction
 
         def waiting() -> None:
             if get_current_worker().is_cancelled:
                 raise WorkbenchError(f"{case_id} was not removed.")
             self._workspace.warn(f"Waiting for another import to end, to remove {case_id}.")
 
-        with self.reporting(), Draft(self._workspace.store_path, waiting) as draft:
-            draft.remove(case_id)
-            draft.commit()
+        with self.reporting(), Transaction(self._workspace.store_path, waiting) as change:
+            change.remove(case_id)
+            change.commit()
         self.call_later(self.action_reload)
 
     def on_input_submitted(self) -> None:
