@@ -11,14 +11,12 @@ class Settings:
     def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
         then = "The default settings apply."
         self._file = TomlFile(path, warn, lambda _: None, lambda ours, theirs: theirs | ours, then)
-        self._warn = warn
-        self._warned: set[str] = set()
 
     def get(self, key: str) -> str | None:
         try:
             value = self._file.read().get(key)
         except WorkbenchError as error:
-            self._warn_once(error)
+            self._file.warn_once(str(error))
             return None
         return value if isinstance(value, str) else None
 
@@ -26,9 +24,4 @@ class Settings:
         try:
             self._file.update(lambda table: table | {key: value})
         except WorkbenchError as error:
-            self._warn_once(error)
-
-    def _warn_once(self, error: WorkbenchError) -> None:
-        if str(error) not in self._warned:
-            self._warned.add(str(error))
-            self._warn(str(error))
+            self._file.warn_once(str(error))

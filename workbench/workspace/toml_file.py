@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from functools import reduce
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +41,7 @@ class TomlFile:
         self.path = path
         self._warn, self._validate, self._merge, self._then = warn, validate, merge, then
         self._last: tuple[bytes, Table] | None = None
-        self._said: set[str] = set()
+        self.warn_once = cache(warn)
 
     def read(self) -> Table:
         """The table, which the caller must not change. A conflict or damage is mended."""
@@ -53,9 +53,9 @@ class TomlFile:
                     return self._parse_or_mend()
             except WorkbenchError as error:
                 if isinstance(fault, _Conflict):
-                    self._warn_once(f"{self.path} has a merge conflict. Both sides count. {error}")
+                    self.warn_once(f"{self.path} has a merge conflict. Both sides count. {error}")
                     return fault.merged
-                self._warn_once(f"{self.path} is damaged ({fault}). {error}")
+                self.warn_once(f"{self.path} is damaged ({fault}). {error}")
                 return {"format": FORMAT}
 
     def update(self, change: Callable[[Table], Table]) -> None:
@@ -151,12 +151,7 @@ class TomlFile:
 
     def _mention_copies(self) -> None:
         for warning in conflicts.copy_warnings(self.path):
-            self._warn_once(warning)
-
-    def _warn_once(self, warning: str) -> None:
-        if warning not in self._said:
-            self._said.add(warning)
-            self._warn(warning)
+            self.warn_once(warning)
 
     @contextmanager
     def _lock(self) -> Iterator[None]:
