@@ -7,10 +7,10 @@ from typing import NamedTuple
 from workbench.failuremap.readers import limits
 from workbench.failuremap.readers.json_values import JsonValues
 from workbench.failuremap.readers.pages import is_page, read_page
-from workbench.failuremap.readers.reading import TOO_LARGE, Found, Unreadable
+from workbench.failuremap.readers.reading import FILE_TOO_LARGE, TOO_LARGE, Found, Unreadable
 from workbench.failuremap.readers.records import read_value
 from workbench.failuremap.readers.sources import Source
-from workbench.failuremap.readers.stream import FILE_TOO_LARGE, Stream
+from workbench.failuremap.readers.stream import Stream
 
 FORMS = (
     "The forms that work are a JSON record, a JSON array or JSON Lines of records or export rows, "

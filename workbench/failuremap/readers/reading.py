@@ -7,8 +7,8 @@ from workbench.failuremap.readers import limits
 from workbench.failuremap.store.layout import Published
 from workbench.model.case import ID_RULE, parse_id
 
-NOT_UTF8 = "is not UTF-8 text. Save it as UTF-8"
 TOO_LARGE = f"is larger than the limit of {limits.RECORD_BYTES // limits.MIB} MiB for one case"
+FILE_TOO_LARGE = f"holds more than the limit of {limits.FILE_BYTES // 2**30} GiB for one file"
 
 
 class Unreadable(Exception):
@@ -31,7 +31,7 @@ def check_source(text: str) -> None:
     try:
         size = len(text) if text.isascii() else len(text.encode())
     except UnicodeEncodeError:
-        raise Unreadable(NOT_UTF8) from None
+        raise Unreadable("is not UTF-8 text. Save it as UTF-8") from None
     if size > limits.RECORD_BYTES:
         raise Unreadable(TOO_LARGE)
 

@@ -44,47 +44,38 @@ class _Fields:
         self._path = path
 
     def part(self, key: str) -> "_Fields":
-        value = self.table.get(key)
-        if type(value) is not dict:
-            self._leave_out(key, "an object")
-            value = {}
-        return _Fields(value, self.warnings, f"{self._path}{key}.")
+        table = self.table[key] if self._has(key, dict) else {}
+        return _Fields(table, self.warnings, f"{self._path}{key}.")
 
     def text(self, key: str) -> str:
-        value = self.table.get(key)
-        if type(value) is not str:
-            self._leave_out(key, "text")
-            return ""
-        return _storable(value).strip()
+        return _storable(self.table[key]).strip() if self._has(key, str) else ""
 
     def required(self, key: str) -> str:
-        self._require(key)
-        return _storable(self.table[key]).strip()
+        if key not in self.table:
+            raise Unreadable(f"has no `{self._path}{key}`")
+        if type(value := self.table[key]) is not str:
+            raise Unreadable(f"has {_KINDS[type(value)]} for `{self._path}{key}`, not text")
+        if not (text := self.text(key)):
+            raise Unreadable(f"has an empty `{self._path}{key}`")
+        return text
 
     def program(self, key: str, name: str, *, required: bool = False) -> str:
-        source = self.table.get(key)
         if required:
-            self._require(key)
-        if type(source) is not str:
-            self._leave_out(key, "text")
+            self.required(key)
+        if not self._has(key, str):
             return ""
+        source: str = self.table[key]
         if _storable(source) != source:
             raise Unreadable(f"has a lone surrogate in `{self._path}{key}`, as no program can")
         if self._path and (sha256 := self.text("sha256")) and not matches(source, sha256):
             self.warnings.append(mismatch(name))
         return source
 
-    def _require(self, key: str) -> None:
-        if key not in self.table:
-            raise Unreadable(f"has no `{self._path}{key}`")
-        if type(value := self.table[key]) is not str:
-            raise Unreadable(f"has {_KINDS[type(value)]} for `{self._path}{key}`, not text")
-        if not value or value.isspace():
-            raise Unreadable(f"has an empty `{self._path}{key}`")
-
-    def _leave_out(self, key: str, kind: str) -> None:
-        if self.table.get(key) is not None:
-            self.warnings.append(f"`{self._path}{key}` is not {kind}, and was left out")
+    def _has(self, key: str, kind: type) -> bool:
+        value = self.table.get(key)
+        if value is not None and type(value) is not kind:
+            self.warnings.append(f"`{self._path}{key}` is not {_KINDS[kind]}, and was left out")
+        return type(value) is kind
 
 
 def _read_row(row: _Fields) -> Found:

@@ -6,7 +6,7 @@ import io
 import zlib
 
 from workbench.failuremap.readers import limits
-from workbench.failuremap.readers.reading import Unreadable
+from workbench.failuremap.readers.reading import FILE_TOO_LARGE, Unreadable
 
 CHUNK = 2**18
 
@@ -46,6 +46,3 @@ class Stream:
             raise Unreadable(FILE_TOO_LARGE)
         self.position = self._file.tell()
         return self._decoder.decode(b"".join(pieces), final=self.ended)
-
-
-FILE_TOO_LARGE = f"holds more than the limit of {limits.FILE_BYTES // 2**30} GiB for one file"
