@@ -1,4 +1,4 @@
-"""Imports Failure Map's files from inside the workbench, and removes imported cases."""
+"""Imports Failure Map's files from inside the workbench."""
 
 import os
 import shlex
@@ -7,7 +7,6 @@ from pathlib import Path
 from textual import work
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.message import Message
 from textual.worker import get_current_worker
 
 from workbench.errors import WorkbenchError
@@ -27,12 +26,6 @@ _FORMS = (
 )
 
 
-class Advanced(Message):
-    def __init__(self, blocks: list[Block], finished: bool = False) -> None:
-        super().__init__()
-        self.blocks, self.finished = blocks, finished
-
-
 class Import(Prompt):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(Field(placeholder="Path"), TextPane("Import", prose(_FORMS)))
@@ -48,11 +41,6 @@ class Import(Prompt):
             self._importing = True
             self._import(_paths(typed))
 
-    def on_advanced(self, message: Advanced) -> None:
-        self._pane.show(message.blocks)
-        if message.finished:
-            self._importing = False
-
     @work(thread=True)
     def _import(self, paths: list[Path]) -> None:
         worker, space, shown = get_current_worker(), self._workspace, -1
@@ -65,14 +53,15 @@ class Import(Prompt):
             if (percent := min(100 * done // max(total, 1), 100)) != shown:
                 shown = percent
                 bar = Block(progress_bar(percent, 100, 30) + line(f" {percent}%"))
-                self.post_message(Advanced([bar, *prose("\nesc stops the import.", "muted")]))
+                self.call_later(self._pane.show, [bar, *prose("\nesc stops the import.", "muted")])
 
         try:
             summary = import_paths(paths, space.store_path, taken, advance)
             blocks = prose("\n".join(summary.lines()))
         except WorkbenchError as error:
             blocks = prose(str(error), "warn")
-        self.post_message(Advanced(blocks, finished=True))
+        self.call_later(self._pane.show, blocks)
+        self._importing = False
 
 
 def _paths(typed: str) -> list[Path]:
