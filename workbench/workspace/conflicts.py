@@ -1,6 +1,6 @@
 """What git and sync services leave behind when two machines have changed one file."""
 
-import os
+import glob
 import re
 import tomllib
 from collections.abc import Iterator
@@ -16,18 +16,13 @@ _COPY = re.compile(r" \(.+\)| [0-9]+|[ ._-].*conflict.*", re.IGNORECASE)
 
 def copy_warnings(path: Path) -> list[str]:
     """One for each file beside `path` that is named like a conflicted copy of it."""
-    try:
-        names = os.listdir(path.parent)
-    except OSError:
-        return []
     stem, suffix = path.stem, path.suffix
+    names = glob.glob(f"{glob.escape(stem)}*{suffix}", root_dir=path.parent)
     return [
         f"{path.with_name(name)} looks like a conflicted copy of {path.name}, and is not read. "
         "Take what you need from it, then delete it."
         for name in sorted(names)
-        if name.startswith(stem)
-        and name.endswith(suffix)
-        and _COPY.fullmatch(name[len(stem) : -len(suffix)])
+        if _COPY.fullmatch(name[len(stem) : -len(suffix)])
     ]
 
 
