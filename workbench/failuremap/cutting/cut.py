@@ -35,7 +35,7 @@ def cut(broken: str, attempt: str | None, python: tuple[int, int] | None) -> Pub
             ours, theirs = _agreed(divider, ours, _divider(*_parse(attempt, python)))
     return PublishedCode(
         starter=Snapshot.of(_starter(ours)),
-        checks=_checks(ours),
+        checks="".join(f"{each.text}\n" for each in ours.checks),
         shared=ours.shared | theirs.shared if theirs else ours.shared,
         attempt=Snapshot.of(_starter(theirs)) if theirs else None,
         python=python,
@@ -86,10 +86,6 @@ def _agreed(divider: Divider, ours: Division, other: Divider) -> tuple[Division,
 def _fixture_code(division: Division) -> list[str]:
     imports = (ast.Import, ast.ImportFrom)
     return [each.text for each in division.checks if not isinstance(each.node, imports)]
-
-
-def _checks(division: Division) -> str:
-    return "".join(f"{each.text}\n" for each in division.checks)
 
 
 def _starter(division: Division) -> str:

@@ -7,6 +7,7 @@ from numbers import Number
 from typing import Any
 
 from workbench.sandbox.child.values import show
+from workbench.text import count
 
 _NOUNS: tuple[tuple[Any, str], ...] = (
     (bool, "a bool"),
@@ -38,7 +39,7 @@ def difference(actual: Any, expected: Any) -> str:
                 break
             if not aside and len(actual) != len(expected):
                 where = f"{path} has " if path else ""
-                aside = f" ({where}{_items(len(actual))}, expected {len(expected):,})"
+                aside = f" ({where}{count(len(actual), 'item')}, expected {len(expected):,})"
             (key,) = step
             path += f"[{_brief(key)}]"
             actual, expected = actual[key], expected[key]
@@ -151,10 +152,6 @@ def _noun(value: object) -> str:
             return noun
     name = type(value).__name__
     return f"{'an' if name[:1].lower() in 'aeiou' else 'a'} {name}"
-
-
-def _items(number: int) -> str:
-    return f"{number:,} item{'' if number == 1 else 's'}"
 
 
 def _brief(value: object) -> str:
