@@ -1,4 +1,4 @@
-"""`import` and `remove`. They load the importer when run, so other commands start sooner."""
+"""`import` and `remove`. They load the importer when run, so `--help` starts sooner."""
 
 import sys
 from dataclasses import asdict

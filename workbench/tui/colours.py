@@ -1,4 +1,4 @@
-"""The named styles that panes draw with, in the colours of the present theme."""
+"""Our two themes, and the named styles that panes draw with in the colours of any theme."""
 
 import io
 from functools import lru_cache

@@ -1,1 +1,1 @@
-"""The steps by which `library.cut` takes a published program apart, without running it."""
+"""Takes a published program apart, without running it. `cut.py` puts the steps together."""

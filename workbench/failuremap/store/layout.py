@@ -1,4 +1,4 @@
-"""The layout of the import store, and what its reader and its writer both need."""
+"""The layout of the import store, and how its reader and its writer both open it."""
 
 import os
 import sqlite3

@@ -1,4 +1,4 @@
-"""Which global names a piece of Python binds and reads."""
+"""Parses a case's Python, and tells which global names it binds and reads."""
 
 import ast
 import gc

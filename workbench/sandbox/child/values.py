@@ -1,4 +1,4 @@
-"""`repr` for values that may be huge, cyclic, deeply nested or unable to show themselves."""
+"""Shows and examines values that may be huge, cyclic, deeply nested or badly behaved."""
 
 import marshal
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""Lets fixture code and a solution share a few global names, and no others."""
+"""What fixture code and a solution share: `solve`, a few global names, and no others."""
 
 import contextvars
 import sys
