@@ -17,7 +17,7 @@ from workbench.model.snapshot import Snapshot
 from workbench.sandbox.sandbox import Sandbox
 
 CATALOG = Catalog(Path("/nonexistent"), Store(Path("/nonexistent/imported.sqlite")))
-CASES = list(CATALOG.folders.values())
+CASES = [case for case in CATALOG.folders.values() if case.kind == "function"]
 KINDS = (ROOT / "docs/writing-cases.md").read_text().partition("### Kinds of fault")[2]
 MACHINE_BOUND = {"locale", "os", "random", "secrets", "time", "uuid", "zoneinfo"}
 

@@ -30,7 +30,11 @@ from workbench.workspace.work import Work
 @click.command()
 @click.argument("case_id", metavar="[ID]", required=False, shell_complete=complete_id)
 @click.option("--all", "every", is_flag=True, help="Check every solution file that exists.")
-@click.option("--reveal", is_flag=True, help="Show the hidden test that fails. Counts as help.")
+@click.option(
+    "--reveal",
+    is_flag=True,
+    help="Show a failing hidden test before any test of yours reproduces the bug. Counts as help.",
+)
 @file_option
 @json_option
 @timeout_option

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from workbench.model.case import Kind
-from workbench.model.report import Mark, Outcome, Report, Result, Role, Verdict
+from workbench.model.report import VEILED, Mark, Outcome, Report, Result, Role, Verdict
 from workbench.model.rows import tally
 from workbench.text import count
 
@@ -37,7 +37,10 @@ def headline(report: Report) -> str:
         return f"the {'project' if project else 'file'} does not load"
     passed, total = tally(report)
     if report.verdict is Verdict.INCOMPLETE and project:
-        return "the tests pass, but the bug is still there"
+        veiled = report.probing.counterexample is VEILED
+        return (
+            f"the tests pass, but {'the bug is still there' if veiled else 'a hidden one does not'}"
+        )
     if report.verdict is Verdict.INCOMPLETE:
         return "the fixtures pass, but another input does not"
     if report.verdict is Verdict.SOLVED:

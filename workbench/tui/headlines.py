@@ -57,7 +57,7 @@ def advice(state: BenchState, kind: Kind, editing: bool) -> Text:
     if report and report.verdict is Verdict.INCOMPLETE and kind is Kind.PROJECT and not editing:
         if state.rows[0].result is VEILED:
             return line(("The bug is still there. Reproduce it first: a adds a test.", "warn"))
-        return line(("The bug is still there: a hidden test fails.", "warn"))
+        return line(("The tests that you can see pass, but a hidden one does not.", "warn"))
     if report and report.verdict is Verdict.INCOMPLETE and kind is Kind.FUNCTION:
         return line(
             ("The fixtures pass, but the contract also covers this counterexample.", "warn")

@@ -42,7 +42,7 @@ class _Query(Field):
     """The keys are the field's, so that they act in step with the typing around them."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "screen.choose", "Run", key_display="enter"),
+        Binding("enter", "screen.choose", "Choose", key_display="enter"),
         Binding("up", "screen.move(-1)", show=False),
         Binding("down", "screen.move(1)", show=False),
         Binding("pageup", "screen.page(-1)", show=False),

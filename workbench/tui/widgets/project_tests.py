@@ -23,6 +23,14 @@ _VEILED = (
 class ProjectTests(FixtureList):
     NOUN = "Tests"
 
+    def update(self) -> None:
+        """The cursor goes to a test that the user has just added."""
+        known = {row.keys for row in self._rows}
+        super().update()
+        own = (i for i, row in enumerate(self._rows) if row.result.role is Role.TRIAL)
+        if (added := next((i for i in own if self._rows[i].keys not in known), None)) is not None:
+            self.reset(self.count, added)
+
     def _draw_row(self, index: int, width: int) -> Text:
         row = self._rows[index]
         test, stale = row.result, self._state.is_stale(row)

@@ -1,0 +1,80 @@
+"""House rules for the bundled project cases. `verify` proves that each is sound."""
+
+import ast
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from tests.commands import ROOT
+from workbench.judge.project.layout import is_for_testing
+from workbench.library.folder import read_case
+from workbench.library.folders import case_folders
+from workbench.library.kinds import judge_for
+from workbench.model.case import Origin
+from workbench.sandbox.sandbox import Sandbox
+
+FOLDERS = [folder for folder in case_folders(ROOT / "cases") if (folder / "patch.toml").exists()]
+CASES = [read_case(folder, Origin.BUNDLED) for folder in FOLDERS]
+each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
+
+
+def modules(program):
+    names = (name for name in program.files if name.endswith(".py") and not is_for_testing(name))
+    return {name: program.text(name) for name in names}
+
+
+def imported(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module
+
+
+def test_there_are_six_codebases_with_four_cases_each():
+    assert list(Counter(folder.parent for folder in FOLDERS).values()) == [4] * 6
+
+
+@each_case
+def test_it_is_a_real_package_on_the_standard_library(case):
+    sources = modules(case.code.starter)
+    (package,) = {name.partition("/")[0] for name in sources}
+    assert len(sources) >= 6 and 600 <= sum(text.count("\n") for text in sources.values()) <= 1_500
+    used = {name.partition(".")[0] for text in sources.values() for name in imported(text)}
+    assert used <= {package, *sys.stdlib_module_names}
+
+
+@each_case
+def test_its_prose_is_whole_and_its_hidden_tests_use_nothing_private(case):
+    assert len(case.title) <= 52 and len(case.hints) == 3 and len(case.investigation) >= 4
+    assert case.failed_approach and case.code.attempt
+    tree = ast.parse(case.code.hidden)
+    attributes = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+    private = [a for a in attributes if a.attr[0] == "_" and not a.attr.endswith("__")]
+    assert all(getattr(attribute.value, "id", "") == "self" for attribute in private)
+
+
+def test_every_attempt_passes_the_visible_tests_and_so_do_half_of_the_starters():
+    with Sandbox(many_jobs=True) as sandbox:
+        silent = 0
+        for case in CASES:
+            harness = judge_for(case, sandbox, 30).harness
+            tests = harness.run(case.code.attempt).fixtures
+            assert len(tests) >= 40 and all(test.passed for test in tests), case.id
+            silent += all(test.passed for test in harness.run(case.code.starter).fixtures)
+    assert len(CASES) / 2 <= silent < len(CASES)
+
+
+def test_starters_and_attempts_are_as_tidy_as_their_codebases(tmp_path):
+    """A leftover import or an odd layout would point at the patch."""
+    for case in CASES:
+        for side, program in (("starter", case.code.starter), ("attempt", case.code.attempt)):
+            for name in program.changed_from(case.code.repair):
+                (path := tmp_path / case.id / side / name).parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(program.files[name])
+    for arguments in (["check", "--select", "E,F,W"], ["format", "--check"]):
+        command = [sys.executable, "-m", "ruff", *arguments, "--isolated", "--line-length", "100"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout

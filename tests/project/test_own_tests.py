@@ -1,0 +1,69 @@
+"""The user's own tests are marked by what they make of the starter, repair and attempt."""
+
+import pytest
+
+from tests.project.shop import changed, own_test
+from workbench.debugger.reach import Reach, lines_run
+from workbench.debugger.trace import trace
+from workbench.model.report import Target, Verdict
+from workbench.model.snapshot import Location
+
+MINE = "tests/test_mine.py"
+
+
+def marks(judge, solution):
+    return [
+        (t.label, t.status, t.mark, t.catches_attempt) for t in judge.harness.trials(solution, ())
+    ]
+
+
+@pytest.mark.parametrize(
+    ("price", "cents", "status", "mark", "catches"),
+    [
+        (0.29, 29, "failed", "reproduces", False),
+        (0.57, 57, "failed", "reproduces", True),
+        (0.5, 50, "passed", "misses", False),
+        (0.29, 28, "passed", "wrong", False),
+        (1, 7, "failed", "wrong", False),
+    ],
+)
+def test_each_mark(judge, code, price, cents, status, mark, catches):
+    solution = changed(code.starter, {MINE: own_test(price, cents)})
+    assert marks(judge, solution) == [(f"{MINE}::test_mine", status, mark, catches)]
+
+
+def test_a_test_added_to_one_of_our_files_or_outside_tests_is_the_users(judge, code):
+    name = "tests/test_basket.py"
+    added = {name: code.starter.text(name) + own_test(0.29, 29), "repro_test.py": own_test(1, 100)}
+    assert marks(judge, changed(code.repair, added)) == [
+        ("repro_test.py::test_mine", "passed", "misses", False),
+        (f"{name}::test_mine", "passed", "reproduces", False),
+    ]
+
+
+def test_no_test_of_the_users_changes_the_verdict(judge, code):
+    for text in (own_test(1, 7), "def test_broken(:\n", "import os\nos._exit(0)\n"):
+        solution = changed(code.repair, {MINE: text})
+        assert judge.check(solution).verdict is Verdict.SOLVED
+        assert [mark for _, _, mark, _ in marks(judge, solution)] == ["wrong"]
+
+
+def test_a_mark_follows_an_edit_of_the_test_and_of_a_helper_that_it_uses(judge, code):
+    test = "from prices import PRICE\n" + own_test("PRICE / 100", "PRICE")
+    found = [
+        marks(judge, changed(code.starter, {MINE: test, "prices.py": f"PRICE = {price}\n"}))[0][2]
+        for price in (50, 29)
+    ]
+    assert found == ["misses", "reproduces"]
+
+
+def test_it_can_be_traced_across_files_and_its_lines_count_as_failing(judge, code):
+    rare = "def cents(x):\n    if x % 1:\n        return int(x * 100)\n    return x * 100\n"
+    solution = changed(code.starter, {MINE: own_test(0.29, 29), "shop/prices.py": rare})
+    (mine,) = trials = judge.harness.trials(solution, ())
+    recorded = trace(judge.harness, Target(solution, mine))
+    assert {step.file for step in recorded.steps} == {MINE, "shop/basket.py", "shop/prices.py"}
+    assert recorded.result.status == "failed"
+    reach = lines_run(judge.harness, judge.check(solution), trials).reach
+    assert reach[Location("shop/prices.py", 3)] is Reach.ONLY_FAILING
+    assert Location("shop/prices.py", 4) not in reach

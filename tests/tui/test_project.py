@@ -1,0 +1,103 @@
+"""A project on the bench, at 80x24 unless a test says otherwise."""
+
+import pytest
+
+from tests.project.shop import PRICES, TEMPTING, own_test, write_project
+from tests.tui.driving import launched
+
+RAISING = "def cents(euros):\n    print('saw', euros)\n    return {}[euros]\n"
+
+
+@pytest.fixture
+def folder(home):
+    write_project(home)
+    return home / "user_solutions" / "my_2"
+
+
+async def test_reproduce_repair_and_debrief(workspace, folder):
+    async with launched(workspace, "MY-2") as user:
+        await user.sees("A basket of 0.29", "Reproduce it first", "✗ hidden tests")
+        assert "zebra" not in user.text
+        (folder / "tests/test_mine.py").write_text(own_test(0.57, 57))
+        await user.sees("▸✗ mine", "reproduces", "✗ zebra", "assert 56 == 57")
+        (folder / "shop/prices.py").write_text(TEMPTING)
+        await user.sees("known wrong turn")
+        (folder / "shop/prices.py").write_text(PRICES)
+        await user.sees("Solved", "3 tests and 1 hidden test pass", "✓ mine")
+        await user.until(lambda: workspace.progress.entry("MY-2").reproduced)
+        await user.press("b", "z")
+        await user.sees("One way to find it", "/    Zebra?", "Stripes.")
+    assert workspace.progress.entry("MY-2").help_taken == ()
+
+
+async def test_seeing_the_hidden_test_is_asked_for_and_counted(workspace, folder):
+    async with launched(workspace, "MY-2") as user:
+        await user.sees("✗ hidden tests")
+        await user.press("t", "d", "s")
+        await user.sees("It counts as help")
+        await user.press("y")
+        await user.sees("zebra 29")
+        await user.press("enter")
+        await user.sees("for cents in range(100)")
+    assert workspace.progress.entry("MY-2").help_taken == ("hidden-test",)
+
+
+async def test_failing_tests_come_first_and_their_frames_open_their_lines(workspace, folder):
+    async with launched(workspace, "MY-2", size=(140, 40)) as user:
+        (folder / "shop/labels.py").write_text("def label(name):\n    return 1 / 0\n")
+        (folder / "shop/prices.py").write_text(RAISING)
+        await user.sees(
+            "1 of 3 pass", "KeyError: 1", "saw 1", "3!      return {}[euros]", "changed"
+        )
+        assert user.text.index("! saved") < user.text.index("✓ empty")
+        await user.press("left_square_bracket")
+        await user.sees("▸ shop/basket.py:5", "def total(prices)")
+
+
+async def test_a_file_is_found_by_name_or_text_and_edited_at_that_line(workspace, folder):
+    async with launched(workspace, "MY-2") as user:
+        await user.press("o")
+        await user.sees("shop/", "  prices.py")
+        await user.press(*"labl", "enter")
+        await user.sees("return name.title()")
+        await user.press("slash", *"INT(")
+        await user.sees("Nothing matches")
+        await user.press("escape", "slash", *"int(")
+        await user.sees("shop/prices.py:2")
+        await user.press("enter")
+        await user.sees("def cents(euros)")
+        await user.press("i", "end", *" + (euros * 100 % 1 > .5)", "escape")
+        await user.sees("Solved")
+        await user.press("o")
+        await user.sees("changed")
+
+
+async def test_a_opens_a_first_test_and_the_editor_opens_at_the_current_line(
+    workspace, folder, tmp_path, monkeypatch
+):
+    (editor := tmp_path / "code").write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/told\n')
+    editor.chmod(0o755)
+    monkeypatch.setenv("EDITOR", str(editor))
+    async with launched(workspace, "MY-2") as user:
+        await user.press("a")
+        await user.sees("def test_the_ticket", "misses")
+        await user.press("escape", "slash", *"def total", "enter")
+        await user.sees("shop/basket.py")
+        await user.press("down", "e")
+        await user.until(lambda: (tmp_path / "told").exists() and (tmp_path / "told").read_text())
+    assert (tmp_path / "told").read_text() == f"--goto {folder}/shop/basket.py:5\n"
+
+
+async def test_a_project_that_does_not_load_keeps_its_rows_and_a_reset_can_be_undone(
+    workspace, folder
+):
+    async with launched(workspace, "MY-2") as user:
+        (folder / "shop/__init__.py").write_text("\nif\n")
+        await user.sees("shop/__init__.py, line 2: SyntaxError", "✓ sum")
+        await user.press("x", "y")
+        await user.sees("incomplete")
+        await user.press("v")
+        await user.sees("Versions")
+        await user.press("enter")
+        await user.sees("line 2: SyntaxError")
+    assert (folder / "shop/__init__.py").read_text() == "\nif\n"
