@@ -34,7 +34,7 @@ async def test_seeing_the_hidden_test_is_asked_for_and_counted(workspace, folder
     async with launched(workspace, "MY-2") as user:
         await user.sees("✗ hidden tests")
         await user.press("t", "d", "s")
-        await user.sees("It counts as help")
+        await user.sees("that fails? It counts")
         await user.press("y")
         await user.sees("zebra 29")
         await user.press("enter")

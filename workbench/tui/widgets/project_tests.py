@@ -98,8 +98,10 @@ class TestDetail(Detail):
         return self._explained(blocks, test.error, test.output)
 
     def _explained(self, blocks: list[Block], error: Failure | None, printed: str) -> list[Block]:
+        # pytest's full diff has a line for each item, and would push the traceback out of sight.
+        message, _, full = (error.message if error else "").partition("  Full diff:\n")
         if error:
-            first, _, rest = error.message.removeprefix("AssertionError: ").partition("\n")
+            first, _, rest = message.removeprefix("AssertionError: ").rstrip().partition("\n")
             blocks += [*prose(first, "bad"), *(prose(rest) if rest else ()), Block()]
             blocks += prose(str(error.at), "muted") if error.at and not error.frames else []
         for position, frame in enumerate(error.frames if error else ()):
@@ -108,4 +110,5 @@ class TestDetail(Detail):
             where = line((f"{frame.at.file}:{frame.at.line}", "accent"), f" {frame.function}")
             blocks.append(Block(where, line("▸ " if position == self.frame else "  "), single=True))
             blocks.append(Block(line((frame.code, "muted")), line("    "), single=True))
-        return [*blocks, Block(), *section("Printed", prose(printed.rstrip()))]
+        blocks += [Block(), *section("Printed", prose(printed.rstrip()))]
+        return blocks + section("Full diff", prose(full))
