@@ -6,15 +6,15 @@ import tempfile
 from pathlib import Path
 
 from tests.commands import ROOT
-from tests.tui.driving import CASE, FITS_THE_FIXTURES, launched
-from workbench.workspace.solution_file import header
+from tests.tui.driving import launched
 from workbench.workspace.workspace import Workspace
 
 
 async def draw(workspace):
-    async with launched(workspace, CASE, size=(112, 30)) as user:
-        user.save(header(workspace.catalog.get(CASE)).encode() + FITS_THE_FIXTURES)
-        await user.sees("solve([[0, 3], [1, 2]])", "merged.append")
+    async with launched(workspace, "WB-101", size=(124, 34)) as user:
+        await user.sees("raise UnbalancedEntry(", "checked in")
+        user.app.screen.live.check.look(again=True)  # the first check includes starting pytest
+        await user.sees("checked in 0.")
         await user.pilot.pause()
         picture = user.app.export_screenshot()
     # Rich links a web font, which a README's picture may not load, and some viewers trim spaces.

@@ -54,7 +54,10 @@ def test_variant(n):
     scope = {"N": n, "solve": solution.solve, "check": check}
     exec(pathlib.Path("checks.txt").read_text(), scope)
 """)
+    return watch_with_pytest(folder, {"PYTHONDONTWRITEBYTECODE": "1"})
+
+
+def watch_with_pytest(folder, env=()):
     # Its default delay of 0.2 s and other plugins' start-up would only flatter us.
     command = [BIN / "ptw", ".", "--now", "--delay", "0", "--runner", BIN / "pytest", "-q"]
-    env = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONDONTWRITEBYTECODE": "1"}
-    return Terminal(command, env=env, cwd=folder)
+    return Terminal(command, env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", **dict(env)}, cwd=folder)

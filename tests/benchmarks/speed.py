@@ -1,6 +1,6 @@
 """Drives the installed program on a pseudo-terminal, beside its peers in the same run.
 
-    python -m tests.benchmarks.speed [saves] [solved] [launch] [idle] [soak] [archive]
+    python -m tests.benchmarks.speed [saves] [solved] [projects] [launch] [idle] [soak] [archive]
 
 It needs the `bench` extra and `entr`, and a machine that is doing nothing else.
 """
@@ -15,6 +15,7 @@ from pathlib import Path
 
 from tests.benchmarks import peers
 from tests.benchmarks.browsing import archive
+from tests.benchmarks.projects import projects
 from tests.benchmarks.timing import compare, drain, launch_time, peer_saves, timed_save
 from tests.terminal import Terminal
 from workbench.workspace.workspace import Workspace
@@ -22,6 +23,10 @@ from workbench.workspace.workspace import Workspace
 PROGRAM = peers.BIN / "fm-workbench"
 SIZE = (140, 40)
 SAVES = 40
+
+
+def functions(space):
+    return [case for case in space.catalog.folders.values() if case.kind == "function"]
 
 
 def bench(space, case):
@@ -41,7 +46,7 @@ def marked(case, number):
 
 
 def saves(space):
-    cases = space.catalog.folders
+    cases = {case.id: case for case in functions(space)}
     largest = max(cases.values(), key=lambda c: len(c.code.starter.text()) + len(c.code.checks))
     for measure, case, period, target in (
         ("Save to screen, FA-99661", cases["FA-99661"], 0.4, 0.25),
@@ -66,7 +71,7 @@ def saves(space):
 def solved(space):
     ours, theirs, folder = [], [], space.root / "pytest"
     folder.mkdir()
-    for case in space.catalog.folders.values():
+    for case in functions(space):
         terminal, path = bench(space, case)
         with terminal:
             ours.append(timed_save(terminal, path, case.code.repair.text(), "Solved", 0))
@@ -75,7 +80,7 @@ def solved(space):
     with peers.pytest_watcher(folder) as terminal:
         terminal.wait_for("failed")
         drain(terminal, 1)
-        for case in space.catalog.folders.values():
+        for case in functions(space):
             (folder / "checks.txt").write_text(case.code.checks)
             edit = (case.code.repair.text(), "5 passed")
             theirs += peer_saves(terminal, folder / "solution.py", [edit], 1.2)
@@ -145,7 +150,7 @@ def soak(space):
 
 
 def main():
-    parts = {part.__name__: part for part in (saves, solved, launch, idle, soak, archive)}
+    parts = {part.__name__: part for part in (saves, solved, projects, launch, idle, soak, archive)}
     if not shutil.which("entr") or not set(sys.argv[1:]) <= parts.keys():
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:

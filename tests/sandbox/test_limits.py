@@ -151,6 +151,8 @@ def test_the_manual_states_the_limits():
         f"| {limits.SOLUTION_BYTES // 2**20} MiB",
         f"{limits.FIXTURES_PER_VARIANT:,}",
         f"{limits.PROBES:,}",
+        f"{limits.PROJECT_FILES:,} files and folders, and {limits.PROJECT_BYTES // 2**20} MiB",
+        f"{limits.LOADING_TIMES} times it to import a test module, and {limits.HIDDEN_TIMES} times",
         f"{limits.SHRINK_SECONDS:g} s",
         f"{limits.TRACE_STEPS:,} steps",
         f"{limits.TRACE_VALUE_CHARS} characters",
