@@ -1,0 +1,1 @@
+"""The recorder, which runs in the confined worker."""
