@@ -93,7 +93,9 @@ def _named(word: str) -> Describe:
 
 def _method(_: Any, method: Any) -> str:
     function = method.__func__
-    return f"<method {function.__qualname__}>" if type(function) is types.FunctionType else "<method>"
+    return (
+        f"<method {function.__qualname__}>" if type(function) is types.FunctionType else "<method>"
+    )
 
 
 def opaque(value: Any) -> str:

@@ -196,7 +196,9 @@ class Recorder:
             log.passage("sources", file, source)
         new = self._codes[id(code)] = Code(code, len(self._codes), self._statements[filename])
         lists = new.parameters, code.co_cellvars, code.co_freevars, new.globals
-        log.row("codes", (file, log.text(code.co_qualname), *(log.text(" ".join(n)) for n in lists)))
+        log.row(
+            "codes", (file, log.text(code.co_qualname), *(log.text(" ".join(n)) for n in lists))
+        )
         return new
 
     def _line(self, call: Activation, frame: FrameType) -> None:

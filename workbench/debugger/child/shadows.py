@@ -167,5 +167,3 @@ class Fields(Shadow):
     def contents(self) -> list[int]:
         name, value = self.heap.name, self.heap.value
         return [part for key, token in self.named.items() for part in (name(key), value(token))]
-
-
