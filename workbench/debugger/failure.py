@@ -89,7 +89,7 @@ class _Comparison:
         match test:
             case ast.BoolOp(op=ast.And(), values=values):
                 false = next((v for v in values if self._lookup.truth(v) is not True), None)
-                return false and self.culprit(false)
+                return self.culprit(false) if false else None
             case ast.UnaryOp(op=ast.Not(), operand=inner):
                 return self._lookup.node(inner)
             case ast.Compare(left, [ast.Eq() | ast.Is()], [right]):

@@ -87,7 +87,7 @@ def to_change(node: Node, *, back: bool = False) -> int | None:
 
 
 def to_exception(recording: Recording, step: int, *, back: bool = False) -> int | None:
-    """Where the next exception is first raised. `failure.raised_at` has the one that ended a run."""
+    """Where the next exception is first raised. See also `failure.raised_at`."""
     kinds = recording.steps.kind
     found = (
         positions_before(kinds, Kind.EXCEPTION, step)

@@ -79,7 +79,8 @@ def why_step(recording: Recording, step: int) -> Answer:
 def chain(node: Node, most: int = CHAIN) -> list[Link]:
     """The writes behind a value, the latest first. Of more than `most`, those nearest to it."""
     links: dict[tuple[int, object], Link] = {}
-    pending, asked = [node], set()
+    asked: set[tuple[object, int]] = set()
+    pending = [node]
     for subject in pending:
         if len(links) == most or len(asked) == 3 * most:
             break

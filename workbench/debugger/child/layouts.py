@@ -20,7 +20,7 @@ ReadFields = Callable[[Any], dict[str, Any]]
 
 lineage: Callable[[type], tuple[type, ...]] = type.__dict__["__mro__"].__get__
 namespace: Callable[[type], Mapping[str, Any]] = type.__dict__["__dict__"].__get__
-module_namespace: ReadFields = ModuleType.__dict__["__dict__"].__get__
+module_namespace: ReadFields = namespace(ModuleType)["__dict__"].__get__
 _weakref_offset: Callable[[type], int] = type.__dict__["__weakrefoffset__"].__get__
 
 _CONTAINERS: tuple[tuple[type, Shape], ...] = (

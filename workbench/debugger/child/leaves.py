@@ -84,7 +84,7 @@ def _count(base: Any, value: Any) -> str:
 
 def _array(base: Any, value: Any) -> str:
     size = base.__len__(value)
-    return repr(base.__getitem__(value, slice(40))) + f"… ({size:,} items)" * (size > 40)
+    return repr(base.__getitem__(value, slice(40))) + (f"… ({size:,} items)" if size > 40 else "")
 
 
 def _named(word: str) -> Describe:

@@ -188,7 +188,7 @@ class Suspects:
             return self._invoke(node, self._value(node.func), given)
         owner, name = self._value(node.func.value), node.func.attr
         if _is_super(node.func.value):
-            me = next(iter(self._scope.named.values()), None)
+            me = next(iter(self._scope.named.values()), MISSING)
             self._suspect(me)
             if _is_shadow(me) and me.layout.holder:
                 self.roots.append(me)

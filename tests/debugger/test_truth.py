@@ -1,0 +1,141 @@
+"""At every line of a generated program, the recording has what the program really had."""
+
+import sys
+from collections import OrderedDict, deque
+from inspect import CO_OPTIMIZED
+
+import pytest
+
+from tests.debugger.programs import program
+from tests.debugger.recorded import FILE, load, record
+from workbench.debugger.changes import changes
+from workbench.debugger.child import searches, shadows
+from workbench.debugger.nodes import held_by
+from workbench.debugger.state import State
+from workbench.debugger.tables import Kind, Shape, is_object
+from workbench.debugger.why import why
+
+GLOBALS = ("LOG", "total")
+
+
+def real_picture(value, met):
+    """With objects numbered as they are met, so that aliases and cycles must agree too."""
+    if value is None or isinstance(value, int | float | str):
+        return repr(value)
+    if isinstance(value, set):
+        return "set", len(value), sorted(repr(v) for v in value if isinstance(v, int | str))
+    own = type(value).__module__ == "solution"
+    if not own and not isinstance(value, list | tuple | deque | dict):
+        return "other"
+    if not isinstance(value, tuple):
+        if id(value) in met:
+            return met[id(value)]
+        met[id(value)] = len(met)
+    parts = []
+    if isinstance(value, dict):
+        pairs = value.items() if isinstance(value, OrderedDict) else dict.items(value)
+        parts = [real_picture(part, met) for pair in pairs for part in pair]
+    elif isinstance(value, list | tuple | deque):
+        parts = [real_picture(item, met) for item in value]
+    names = getattr(value, "__slots__", None) or getattr(value, "__dict__", ()) if own else ()
+    fields = {n: real_picture(getattr(value, n), met) for n in sorted(names) if hasattr(value, n)}
+    return type(value).__name__, parts, fields
+
+
+def recorded_picture(memory, value, step, met):
+    if not is_object(value):
+        return memory.text(value)
+    shape, name = memory.shape(value), memory.type_name(value)
+    if shape is Shape.SET:
+        members = memory.slots(value, step)
+        return "set", len(members), sorted(memory.text(m) for m in members if not is_object(m))
+    if shape < Shape.SEQUENCE or shape is Shape.ERROR:
+        return "other"
+    if name != "tuple":
+        if value in met:
+            return met[value]
+        met[value] = len(met)
+    parts, fields = [], {}
+    for owner, key, inner in held_by(memory, value, step):
+        if memory.shape(owner) is Shape.FIELDS:
+            fields[memory.name(key)] = inner
+        else:
+            parts += [key, inner] if shape is Shape.MAPPING else [inner]
+    parts = [recorded_picture(memory, part, step, met) for part in parts]
+    return name, parts, {n: recorded_picture(memory, fields[n], step, met) for n in sorted(fields)}
+
+
+def really(source):
+    """Each line's number, and a picture of every frame, from a run with no recorder."""
+    names, seen = load(source), []
+
+    def trace(frame, event, _):
+        if frame.f_code.co_filename != FILE or not frame.f_code.co_flags & CO_OPTIMIZED:
+            return None
+        if event == "line":
+            line, met, frames = frame.f_lineno, {}, []
+            while frame:
+                if frame.f_code.co_filename == FILE:
+                    frames.append({n: v for n, v in frame.f_locals.items() if n != ".0"})
+                frame = frame.f_back
+            frames.append({name: names[name] for name in GLOBALS})
+            seen.append((line, [{n: real_picture(f[n], met) for n in sorted(f)} for f in frames]))
+        return trace
+
+    sys.settrace(trace)
+    try:
+        names["solve"]()
+    finally:
+        sys.settrace(None)
+    return seen
+
+
+def as_recorded(recording):
+    memory = recording.memory
+    for step in (step.number for step in recording if step.kind is Kind.LINE):
+        met = {}
+        scopes = [recording.calls.scope[recording[at].call] for at in recording.outwards(step)]
+        frames = [
+            {memory.name(key): value for key, value in memory.slots(scope, step).items()}
+            for scope in (*scopes, recording.calls.module[0])
+        ]
+        frames[-1] = {name: frames[-1][name] for name in GLOBALS}
+        pictures = [
+            {n: recorded_picture(memory, f[n], step, met) for n in sorted(f)} for f in frames
+        ]
+        yield recording[step].line, pictures
+
+
+def check(seed):
+    source = program(seed)
+    expected, recorded = really(source), list(as_recorded(record(source).recording))
+    last = 0
+    for (line, real), found in zip(expected, recorded, strict=True):
+        assert found == (line, real), f"seed {seed}, after {source.splitlines()[last - 1]}"
+        last = line
+
+
+@pytest.mark.parametrize("big", [False, True], ids=["small containers", "as if they were big"])
+@pytest.mark.parametrize("seeds", [range(start, start + 15) for start in (0, 15)], ids=str)
+def test_the_state_at_each_line_is_what_the_program_had(monkeypatch, seeds, big):
+    # Audits would hide a write that the recorder did not expect.
+    monkeypatch.setattr(searches.Searches, "audit_if_due", lambda *_, **__: None)
+    if big:
+        monkeypatch.setattr(shadows, "SMALL", 0)
+        monkeypatch.setattr(shadows, "_REPLAY", 2)
+    for seed in seeds:
+        check(seed + 1000 * big)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_value_at_every_step_has_an_answer_from_its_past(seed):
+    recording = record(program(seed, 8)).recording
+    for step in range(0, len(recording), 3):
+        assert all(change.before or change.after for change in changes(recording, step))
+        state = State(recording, step)
+        for root in state.roots:
+            for node in (root, *root.children(0, 2)):
+                answer = why(node)
+                assert answer.step <= step
+                assert all(read.step <= step for read in answer.reads)
+                assert answer.condition is None or answer.condition.step < answer.step
