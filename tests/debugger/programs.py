@@ -23,6 +23,9 @@ class Node:
     def advance(self):
         self.next = Node(self.value)
         return 1
+    @functools.cached_property
+    def spare(self):
+        return []
     def bucket(self):
         return self.items
     @property
@@ -149,7 +152,10 @@ del z""".splitlines()
 PARTS = {
     "int": "0 1 2 n m%5 -1 len(xs)%4 count()%3".split(),
     "any": "{int} {int} 'a' None 2.5 [n] (n,xs) {list} {node} 10**12+n Point(n)".split(),
-    "list": "xs ys grid[0] grid[-1] {node}.items {node}.bucket() {node}.view table[1] LOG".split(),
+    "list": [
+        *"xs ys grid[0] grid[-1] table[1] LOG".split(),
+        *"{node}.items {node}.bucket() {node}.view {node}.spare".split(),
+    ],
     "key": "1 'k' 'a' n m%3 (n,1) Point(1) other count()%4".split(),
     "node": "node other node.next other.next.next".split(),
     "deque": ["queue", "ring"],

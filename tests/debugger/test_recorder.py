@@ -10,7 +10,9 @@ import pytest
 from tests.debugger.recorded import FILE, load, record, unrecorded
 from workbench.debugger.changes import changes
 from workbench.debugger.child import log
+from workbench.debugger.child.heap import Heap
 from workbench.debugger.child.recorder import Recorder
+from workbench.debugger.child.searches import Searches
 from workbench.debugger.failure import raised_at, why_failed
 from workbench.debugger.paths import find
 from workbench.debugger.recording import Recording
@@ -134,7 +136,8 @@ BASES = [object, list, tuple, dict, set, int, str, float, bytearray, Exception, 
     collections.OrderedDict, collections.defaultdict, decimal.Decimal, datetime.tzinfo]
 KINDS = [Meta("Spy", (base,), dict(HOOKS)) for base in BASES]
 SPIES = [base.__new__(kind) for base, kind in zip(BASES, KINDS)]
-KEYED = [{{SPIES[0]: 1}}, {{SPIES[0]}}, collections.OrderedDict({{SPIES[0]: 1}}), {{(SPIES[0],): 1}}]
+KEYED = [{{SPIES[0]: 1}}, {{SPIES[0]}}, {{(SPIES[0],): 1}}]
+KEYED.append(collections.OrderedDict(KEYED[0]))
 MOMENT = datetime.datetime(2020, 1, 1, tzinfo=SPIES[-1])
 RAN.clear()
 def same(value):
@@ -306,7 +309,9 @@ def test_chunks_stay_small_and_any_first_part_of_them_opens():
 
 CRASH = """
 import json, os
+from workbench.debugger.child.heap import Heap
 from workbench.debugger.child.recorder import Recorder
+from workbench.debugger.child.searches import Searches
 source = "def solve():\\n  for n in range(900):\\n    pass\\n  os._exit(0)"
 exec(compile(source, "s", "exec"))
 Recorder({"s": ""}, lambda c: print(json.dumps(c), flush=True), source=lambda _: source).start()
@@ -347,3 +352,66 @@ def test_printed_text_belongs_to_the_line_that_printed_it():
         (2, "a"),
         (4, "b"),
     ]
+
+
+def test_a_timeout_that_strikes_inside_the_recorder_leaves_a_recording_that_opens():
+    class Timeout(BaseException):
+        pass
+
+    def sink(chunk):
+        chunks.append(chunk)
+        if len(chunks) == 20:
+            raise Timeout
+
+    source, chunks = "def solve():\n    n = 0\n    while True:\n        n += 1\n", []
+    solve = load(source)["solve"]
+    recorder = Recorder({FILE: ""}, sink, source=lambda _: source)
+    with pytest.raises(Timeout):
+        recorder.start()
+        solve()
+    recorder.stop()
+    recording = Recording(chunks)
+    assert (len(recording), "interrupted" in recording.cut) == (20, True)
+    assert find(recording, 19, "n").text() == "8"
+
+
+def test_a_write_by_a_library_that_kept_the_object_is_put_down_to_the_line_that_woke_it():
+    ran = record("""
+        import sched
+        def solve():
+            log, timer = [], sched.scheduler()
+            timer.enter(0, 0, log.append, ["rang"])
+            timer.run()
+            return log
+    """)
+    assert [(c.path, c.after) for c in changes(ran.recording, ran.step("run"))] == [
+        ("log[0]", "'rang'")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("start", "turn"),
+    [
+        ("[]", "data.append(n); data[n // 2] = 0"),
+        ("[]", "heapq.heappush(data, -n)"),
+        ("list(range(999))", "heapq.heappop(data)"),
+        ("deque(range(999))", "data.popleft()"),
+        ("{}", "data[n, str(n)] = n"),
+        ("set()", "data.add((n, n + 1))"),
+        ("defaultdict(list)", "data[n % 2].append(n)"),
+        ("{}", "data.setdefault(n // 2, []).append(n)"),
+    ],
+)
+def test_a_big_container_is_not_read_whole_at_each_write(monkeypatch, start, turn):
+    monkeypatch.setattr(Searches, "audit_if_due", lambda *_, **__: None)
+    read, known = [], Heap.known
+    monkeypatch.setattr(Heap, "known", lambda h, reals: read.append(len(reals)) or known(h, reals))
+    record(f"""
+        import heapq
+        from collections import defaultdict, deque
+        def solve():
+            data = {start}
+            for n in range(900):
+                {turn.replace("; ", chr(10) + " " * 16)}
+    """)
+    assert sum(read) < 900 * 3

@@ -1,6 +1,7 @@
 """From a failing check to the first question about it."""
 
 import ast
+from bisect import bisect_right
 from collections.abc import Hashable, Sequence
 from itertools import islice
 
@@ -10,7 +11,7 @@ from workbench.debugger.expressions import Lookup
 from workbench.debugger.literals import ATOMS, UNKNOWN, atom_text, parse_atom
 from workbench.debugger.nodes import Node, outcome
 from workbench.debugger.recording import Recording
-from workbench.debugger.runs import Run
+from workbench.debugger.runs import Run, short_name
 from workbench.debugger.tables import NONE, Kind, Shape, is_object
 from workbench.debugger.why import Answer, first_raised, why, why_step
 
@@ -60,13 +61,12 @@ def first_difference(result: Node, expected: str) -> Node | None:
 
 
 def _result(recording: Recording) -> Node | None:
-    """What the last call from outside returned. A finalizer that runs after it does not count."""
-    steps = recording.steps
-    for step in positions_before(steps.caller, NONE, len(recording)):
-        if steps.kind[step] == Kind.RETURN and not recording[step].function.endswith("__del__"):
-            return outcome(recording, step)
-        if steps.kind[step] == Kind.UNWIND or step == len(recording) - 1 or recording.cut:
-            return None
+    """What the last call from outside returned, hooks such as `__eq__` and `__del__` aside."""
+    begun = bisect_right(recording.calls.start, len(recording) - 1)
+    for call in positions_before(recording.calls.parent, NONE, begun):
+        if not short_name(recording, call).startswith(("__", "<genexpr>", "<module>")):
+            last = recording.last_step(call)
+            return outcome(recording, last) if recording[last].kind is Kind.RETURN else None
     return None
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from workbench.debugger.columns import positions
 from workbench.debugger.literals import UNKNOWN, atom_text, parse_atom
 from workbench.debugger.tables import (
     ABSENT,
@@ -37,7 +38,8 @@ class Memory:
         self.objects, self.writes = objects, writes
         self._texts, self._contents = texts, contents
         self._latest = dict(zip(writes.owner, range(len(writes.owner)), strict=True))
-        self._histories: dict[int, Column] = {}
+        self._histories: dict[int | Slot, Column] = {}
+        self._keys: dict[int, Column] = {}
         self._states: dict[int, dict[int, int]] = {}
         self._cached = 0
 
@@ -82,11 +84,29 @@ class Memory:
         """The state at a step is made by the writes before this row."""
         return bisect_right(self.writes.seen, step)
 
+    def history(self, owner: int) -> Column:
+        """All of an object's rows, in order."""
+        if owner not in self._histories:
+            rows, previous = [], self.writes.previous
+            row = self._latest.get(owner, NONE)
+            while row >= 0:
+                rows.append(row)
+                row = previous[row]
+            self._histories[owner] = array("i", rows[::-1])
+        return self._histories[owner]
+
+    def slot_history(self, slot: Slot) -> Column:
+        if slot not in self._histories:
+            rows = self.history(slot.owner)
+            if slot.owner not in self._keys:
+                self._keys[slot.owner] = array("i", map(self.writes.key.__getitem__, rows))
+            found = positions(self._keys[slot.owner], slot.key)
+            self._histories[slot] = array("i", map(rows.__getitem__, found))
+        return self._histories[slot]
+
     def rows_back(self, owner: int, step: int) -> Iterator[int]:
         """An object's rows up to a step, the latest first. The last is the one that created it."""
-        history = self._history(owner)
-        count = max(bisect_left(history, self.first_row_after(step)), 1)
-        return reversed(memoryview(history)[:count])
+        return self._back(self.history(owner), step, least=1)
 
     def slots(self, owner: int, step: int) -> Mapping[int, int]:
         """Its values by their keys. A sequence's keys are its indexes."""
@@ -109,15 +129,13 @@ class Memory:
 
         An item keeps its history when others are inserted or removed before it.
         """
+        if self.shape(slot.owner) is not Shape.SEQUENCE:
+            rows = self._back(self.slot_history(slot), step)
+            written = next((row for row in rows if not self._moves(row, rows)), None)
+            return self.history(slot.owner)[0] if written is None else written
         keys, before, after = self.writes.key, self.writes.before, self.writes.after
         key, row = slot.key, NONE
-        rows = self.rows_back(slot.owner, step)
-        if self.shape(slot.owner) is not Shape.SEQUENCE:
-            for row in rows:
-                if keys[row] == key and not self._moves(row, rows):
-                    break
-            return row
-        for row in rows:
+        for row in self.rows_back(slot.owner, step):
             if keys[row] > key or keys[row] == WHOLE:
                 continue
             if after[row] == ABSENT:
@@ -145,15 +163,9 @@ class Memory:
     def _text_index(self) -> dict[str, int]:
         return dict(zip(self._texts[::-1], range(len(self._texts) - 1, -1, -1), strict=True))
 
-    def _history(self, owner: int) -> Column:
-        if owner not in self._histories:
-            rows, previous = [], self.writes.previous
-            row = self._latest.get(owner, NONE)
-            while row >= 0:
-                rows.append(row)
-                row = previous[row]
-            self._histories[owner] = array("i", rows[::-1])
-        return self._histories[owner]
+    def _back(self, rows: Column, step: int, least: int = 0) -> Iterator[int]:
+        count = max(bisect_left(rows, self.first_row_after(step)), least)
+        return reversed(memoryview(rows)[:count])
 
     def _replay(self, owner: int, rows: list[int]) -> dict[int, int]:
         keys, before, after = self.writes.key, self.writes.before, self.writes.after

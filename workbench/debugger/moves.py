@@ -1,14 +1,18 @@
 """Ways to move through a recording. Each gives a step, or None if there is nowhere to go."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import compress, islice
+from itertools import islice
 
 from workbench.debugger.columns import positions, positions_before
+from workbench.debugger.memory import Memory, Slot
 from workbench.debugger.nodes import Node, held_by, owners
 from workbench.debugger.recording import Recording
-from workbench.debugger.tables import ABSENT, NONE, WHOLE, Kind, Shape, is_object
+from workbench.debugger.tables import ABSENT, NONE, WHOLE, Column, Kind, Shape, is_object
 
 _OBJECTS, _SLOTS_EACH = 1000, 5000
+_Watched = tuple[Column, int | None]
+"""Rows, and for those of a sequence, the one key that matters."""
 
 
 def into(recording: Recording, step: int, *, back: bool = False) -> int | None:
@@ -63,27 +67,19 @@ def to_line(
 def to_change(node: Node, *, back: bool = False) -> int | None:
     """The next step at which the value at a node's path, or anything in it, has just changed."""
     memory, writes = node.recording.memory, node.recording.memory.writes
-    inside = set(_inside(node))
-    trail: dict[int, set[int]] = {}
-    for link in node.lineage():
-        if link.slot:
-            trail.setdefault(link.slot.owner, set()).add(link.slot.key)
-    if back:
-        stop = memory.first_row_after(node.step - 1)
-        rows, row_owners = range(stop - 1, -1, -1), writes.owner[:stop][::-1]
-    else:
-        start = memory.first_row_after(node.step)
-        rows = range(start, memory.first_row_after(len(node.recording) - 1))
-        row_owners = writes.owner[start:]
-    sequences = {owner for owner in trail if memory.shape(owner) is Shape.SEQUENCE}
-    keys, before, after = writes.key, writes.before, writes.after
-    for row in compress(rows, map((inside | trail.keys()).__contains__, row_owners)):
-        owner, key = writes.owner[row], keys[row]
-        shifts = owner in sequences and ABSENT in (before[row], after[row])
-        touches = owner in inside or key in trail[owner] or (shifts and key < max(trail[owner]))
-        if touches and key != WHOLE and before[row] != after[row]:
-            return writes.seen[row]
-    return None
+    watched: list[_Watched] = [(memory.history(owner), None) for owner in set(_inside(node))]
+    watched += [_rows_of(memory, link.slot) for link in node.lineage() if link.slot]
+    edge = memory.first_row_after(node.step - back)
+    found = []
+    for rows, index in watched:
+        at = bisect_left(rows, edge)
+        for row in reversed(rows[:at]) if back else rows[at:]:
+            key, before, after = writes.key[row], writes.before[row], writes.after[row]
+            touches = index in (None, key) or (key < (index or 0) and ABSENT in (before, after))
+            if touches and key != WHOLE and before != after:
+                found.append(writes.seen[row])
+                break
+    return (max if back else min)((s for s in found if s < len(node.recording)), default=None)
 
 
 def to_exception(recording: Recording, step: int, *, back: bool = False) -> int | None:
@@ -98,6 +94,12 @@ def to_exception(recording: Recording, step: int, *, back: bool = False) -> int 
     return next((at for at in found if values[at - 1] != values[at]), None)
 
 
+def _rows_of(memory: Memory, slot: Slot) -> _Watched:
+    if memory.shape(slot.owner) is Shape.SEQUENCE:
+        return memory.history(slot.owner), slot.key  # an insert before it moves another there
+    return memory.slot_history(slot), None
+
+
 def _inside(node: Node) -> Iterator[int]:
     memory = node.recording.memory
     pending = [node.value] if is_object(node.value) else []
@@ -108,4 +110,3 @@ def _inside(node: Node) -> Iterator[int]:
             if is_object(inner) and inner not in met:
                 met.add(inner)
                 pending.append(inner)
-    yield from pending

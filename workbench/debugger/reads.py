@@ -9,7 +9,7 @@ from workbench.debugger.nodes import Node, outcome
 from workbench.debugger.runs import Run, is_site, short_name
 from workbench.debugger.tables import Shape
 
-_SEARCHED = 300
+_SEARCHED, _NESTING = 300, 3
 
 
 def reads(run: Run, parts: Iterable[ast.AST] | None = None) -> list[Node]:
@@ -28,11 +28,20 @@ def reads(run: Run, parts: Iterable[ast.AST] | None = None) -> list[Node]:
 
 
 def taken_from(nodes: list[Node], value: int) -> Node | None:
-    """The one item of these containers, or failing that of their items, that is the value."""
-    items = _items(nodes)
-    found = {item.slot: item for item in items if item.value == value}
-    found = found or {item.slot: item for item in _items(items) if item.value == value}
-    return next(iter(found.values())) if len(found) == 1 else None
+    """The one item in these containers that is the value, or that has it as its key.
+
+    Items of items are looked at only if there is none nearer.
+    """
+    for _ in range(_NESTING):
+        nodes = _items(nodes)
+        if found := {item.slot: item for item in nodes if value in (item.value, _key(item))}:
+            return next(iter(found.values())) if len(found) == 1 else None
+    return None
+
+
+def _key(item: Node) -> int | None:
+    in_mapping = item.parent and item.parent.shape is Shape.MAPPING
+    return item.slot.key if item.slot and in_mapping else None
 
 
 def _items(nodes: list[Node]) -> list[Node]:
@@ -108,7 +117,7 @@ def _other_results(run: Run, parts: list[ast.AST] | None, found: list[Node]) -> 
     inside = [node for part in parts or () for node in ast.walk(part)]
     for step in run.results:
         call = recording.steps.call[step]
-        if step in listed or short_name(recording, call) in ("__init__", "__post_init__"):
-            continue
+        if step in listed or recording[step].event.endswith(" returns None"):
+            continue  # as `__init__` does, and a generator at its end
         if parts is None or any(is_site(recording, call, node) for node in inside):
             yield from filter(None, [outcome(recording, step, f"{recording.function(call)}(…)")])

@@ -2,9 +2,11 @@
 
 import ast
 import builtins
+from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
+from workbench.debugger.columns import positions_before
 from workbench.debugger.recording import Recording
 from workbench.debugger.statements import Statement
 from workbench.debugger.tables import ABSENT, Kind
@@ -41,7 +43,7 @@ class Run:
         for later, earlier in pairwise(own):
             results += _results(recording, earlier, later, _RESULTS - len(results))
         if statement and isinstance(statement.node, ast.For) and not results:
-            results = _first_results(recording, own[-1], statement)
+            results = _first_results(recording, own[-1], statement.node)
         return cls(recording, call, statement, own[-1], end, tuple(results[::-1]))
 
     @property
@@ -112,12 +114,15 @@ def _results(recording: Recording, start: int, stop: int, most: int) -> list[int
     return found
 
 
-def _first_results(recording: Recording, step: int, loop: Statement) -> list[int]:
+def _first_results(recording: Recording, step: int, loop: ast.For) -> list[int]:
     """A `for` evaluates its iterable once, before its first turn."""
-    line, last = recording.steps.line, getattr(loop.node, "end_lineno", 0)
-    first = second = step
-    for earlier in islice(recording.backwards(step), 1, _LOOK_BACK):
-        if not loop.first <= line[earlier] <= last:
-            return _results(recording, first, second, _RESULTS)
-        first, second = earlier, first
-    return []
+    calls, found = recording.calls, []
+    stop = bisect_right(calls.start, step)
+    for made in (
+        node for node in ast.walk(loop.iter) if isinstance(node, ast.Call | ast.Attribute)
+    ):
+        for call in islice(positions_before(calls.site_line, made.end_lineno or 0, stop), _RESULTS):
+            if calls.parent[call] == recording.steps.call[step] and is_site(recording, call, made):
+                found.append(recording.last_step(call))
+                break
+    return sorted({result for result in found if result < step}, reverse=True)

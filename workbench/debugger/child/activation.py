@@ -12,7 +12,7 @@ from workbench.debugger.child.shadows import Fields
 from workbench.debugger.child.suspects import Suspects
 from workbench.debugger.tables import ABSENT, NONE
 
-_MOST_SUSPECTS = 16
+_MOST_SUSPECTS = 32
 
 
 class Activation:
@@ -38,7 +38,7 @@ class Activation:
 
     def begin_line(self, plan: Plan, instruction: int) -> None:
         if plan is not self.plan or instruction <= self._instruction:
-            self.suspects.hints.clear()
+            self.suspects.clear()
             self.suspects.result = None
         self.plan, self._instruction, self.raised_at = plan, instruction, NONE
 
@@ -73,7 +73,6 @@ class Activation:
             suspects.gather(plan)
         if suspects.hints or suspects.roots:
             self._inspect(heap, searches)
-        suspects.assigned.clear()
         for owner, key, old in assigned:
             if old is not MISSING and owner.peek(key) is old:
                 owner.rewrite(key)
@@ -85,7 +84,7 @@ class Activation:
         names = self.plan.names
         owners = [self.module if name in self.code.globals else self.scope for name in names]
         named = [(owner, name, owner.peek(name)) for owner, name in zip(owners, names, strict=True)]
-        return named + self.suspects.assigned
+        return named + self.suspects.assigned if self.plan.effects else named
 
     def _inspect(self, heap: Heap, searches: Searches) -> None:
         suspects, writes = self.suspects, heap.log.writes
@@ -96,13 +95,13 @@ class Activation:
             heap.read_new()
             suspects.gather(self.plan)
             self._refresh_suspects(heap, searches)
-        if sum(map(len, suspects.hints.values())) > _MOST_SUSPECTS:
-            suspects.hints.clear()
+        if len(suspects.roots) + sum(map(len, suspects.hints.values())) > _MOST_SUSPECTS:
+            suspects.clear()  # the statement calls back again and again
 
     def _refresh_suspects(self, heap: Heap, searches: Searches) -> None:
         suspects = self.suspects
         if suspects.roots:
+            suspects.roots = list(dict.fromkeys(suspects.roots))
             searches.search(suspects.roots)
-            suspects.roots.clear()
         for shadow, hints in suspects.hints.items():
             heap.refresh(shadow, hints)

@@ -9,6 +9,7 @@ import gc
 import sys
 from collections import Counter
 from itertools import compress
+from operator import attrgetter
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -16,6 +17,7 @@ from workbench.debugger.child.shadows import Shadow
 
 _ALONE = 2
 """The references to an object that only its pin holds: the pin's, and `getrefcount`'s own."""
+_namespaces = attrgetter("__globals__", "__builtins__")
 _FIRST_CHECKS, _CHECKS_PER_STEP, _IDLE_CHECKS_PER_STEP = 5_000_000, 250, 4
 
 
@@ -94,10 +96,10 @@ def _reach(held: dict[int, Any]) -> tuple[dict[int, Any], dict[int, list[int]]]:
     pending = list(found.values())
     for real in pending:
         targets = edges[id(real)] = []
-        shared = (id(real.__globals__), id(real.__builtins__)) if type(real) is FunctionType else ()
+        lasting = set(map(id, _namespaces(real))) if type(real) is FunctionType else ()
         for part in gc.get_referents(real):
-            lasting = id(part) in shared or issubclass(type(part), type | ModuleType)
-            if id(part) in found or (gc.is_tracked(part) and not lasting):
+            lasts = id(part) in lasting or issubclass(type(part), type | ModuleType)
+            if id(part) in found or (gc.is_tracked(part) and not lasts):
                 targets.append(id(part))
                 if id(part) not in found:
                     found[id(part)] = part

@@ -40,6 +40,7 @@ class Log:
         self._step_rows, self._write_rows = self._rows["steps"], self._rows["writes"]
         self._texts: list[str] = []
         self._known: dict[str, int] = {}
+        self._flushing = False
         self._text_count = self._objects = self._contents = self._bytes = 0
 
     def text(self, text: str) -> int:
@@ -93,6 +94,9 @@ class Log:
             self.row(table, (of, self.text(text[start : start + TEXT_CHARS])))
 
     def flush(self) -> None:
+        if self._flushing:
+            return  # the last one was interrupted, and rows sent after a gap would be misread
+        self._flushing = True
         chunk: Chunk = {}
         for start in range(0, len(self._texts), _CHUNK_TEXTS):
             if chunk:
@@ -109,6 +113,7 @@ class Log:
             numbers.clear()
         if chunk:
             self._sink(chunk)
+        self._flushing = False
 
     def cut(self, reason: str) -> None:
         self.flush()

@@ -81,11 +81,11 @@ class Recorder:
 
     def stop(self) -> None:
         """The sink has everything when this returns."""
+        traced = sys.gettrace() is not None
+        self._depth.restore()
         if not self._running:
             return
-        traced = sys.gettrace() is not None
         self._detach()
-        self._depth.restore()
         if traced:
             self._log.flush()
         else:
@@ -147,7 +147,10 @@ class Recorder:
         caller = self._stack[-1] if self._stack else None
         self._called.add(frame.f_code.co_name)
         if caller:
+            writes = self._log.writes
             self._catch_up(caller)
+            if self._log.writes > writes:  # what `setdefault` just made may be written to next
+                caller.suspects.gather(caller.plan)
         else:
             self._log.by = NONE
             self._searches.audit_if_due(library_ran=True)
@@ -231,7 +234,10 @@ class Recorder:
             self._step(call, kind, ABSENT if kind is Kind.AWAIT else self._value(result))
         self._stack.pop().frame = None
         if self._stack:
-            self._stack[-1].suspects.result = self._heap.shadows.get(id(result))
+            caller = self._stack[-1]
+            caller.suspects.result = self._heap.shadows.get(id(result))
+            if frame.f_back is not caller.frame:
+                caller.suspects.called_back(call.scope)
 
     def _catch_up(self, call: Activation, completed: bool = False) -> None:
         """Log all that has happened since the last step, in which time `call` was running."""
@@ -244,7 +250,8 @@ class Recorder:
         self._searches.audit_if_due(call.suspects.library_ran)
         if text := self._printed():
             self._log.passage("printed", call.step, text)
-        self._heap.pins.release()
+        if not self._depth.raised_to:  # or the recorder's own frames would count as too deep
+            self._heap.pins.release()
         self._log.by = call.step
 
     def _value(self, real: Any) -> int:

@@ -16,7 +16,7 @@ from workbench.debugger.child.shadows import Shadow
 from workbench.debugger.tables import NONE, Shape
 
 FIRST_SEARCHES, SEARCHES_PER_STEP = 4_000_000, 400
-FIRST_AUDITS, AUDITS_PER_STEP = 500_000, 20
+FIRST_AUDITS, AUDITS_PER_STEP = 200_000, 20
 _OBJECT = 20
 """What looking at an object costs, besides its slots."""
 _HIDDEN = 24

@@ -67,9 +67,19 @@ class Suspects:
         self._targets: Collection[ast.expr] = ()
 
     def gather(self, plan: Plan) -> None:
-        self._targets = plan.targets
+        self._targets, self.assigned = plan.targets, []
         for effect in plan.effects:
             _RULES[type(effect)](self, effect)
+
+    def clear(self) -> None:
+        self.hints.clear()
+        self.roots.clear()
+
+    def called_back(self, scope: Fields) -> None:
+        """A library that ran a method may write to its instance, as `cached_property` does."""
+        first = next(iter(scope.tokens()), None)
+        if type(first) is Fields:
+            self._suspect(first)
 
     def _value(self, node: ast.AST) -> Any:
         if rule := _RULES.get(type(node)):
@@ -101,7 +111,7 @@ class Suspects:
     def _attribute(self, node: ast.Attribute) -> Any:
         owner = self._value(node.value)
         if type(node.ctx) is ast.Load:
-            if node.attr in library.WRITERS and _is_container(owner):
+            if node.attr in library.WRITERS and (_is_container(owner) or type(owner) is Within):
                 self._suspect(owner)  # as in `map(seen.add, items)`
             return self._read_attribute(owner, node.attr)
         old = self._read_attribute(owner, node.attr)
