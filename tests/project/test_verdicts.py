@@ -140,3 +140,11 @@ def test_a_package_named_as_one_of_ours_is_the_projects(home, sandbox):
     )
     with judge_of(write_project(home, codebase=files), sandbox) as judge:
         assert judge.check(judge.harness.code.repair).verdict is Verdict.SOLVED
+
+
+def test_no_file_is_compiled_twice(judge, code):
+    probe = "import glob\ndef label(name):\n    return sorted(glob.glob('*/__pycache__/*.pyc'))\n"
+    judge.check(code.repair)
+    early = changed(code.repair, {"shop/__init__.py": f"{probe}print(*label(''))"})
+    found = judge.check(early).output
+    assert all(f"/{module}." in found for module in ("labels", "prices", "test_labels"))

@@ -8,6 +8,8 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from types import CodeType
 
+import pytest
+
 from workbench.judge.project.protocol import Bytecode
 from workbench.model.snapshot import Snapshot
 
@@ -22,7 +24,7 @@ def write(folder: Path, project: Snapshot, bytecode: Mapping[str, Bytecode]) -> 
     files = dict(project.files)
     for source, (name, text) in bytecode.items():
         files[name] = data = binascii.a2b_base64(text)
-        if "-pytest-" in name:  # Python corrects the file name in its own; pytest does not
+        if "-pytest-" in name and pytest.version_tuple < (9, 2):  # it keeps the old file name
             code = _moved(marshal.loads(data[_HEADER:]), str(folder / source))
             files[name] = data[:_HEADER] + marshal.dumps(code)
     for parent in {"", *map(os.path.dirname, files)}:
@@ -46,14 +48,14 @@ def put_first_on_path(folder: Path, project: Snapshot) -> None:
 
 
 def compiled(folder: Path, sources: Collection[str]) -> dict[str, Bytecode]:
-    """What has been compiled from `sources`, as long as nothing has written to them since."""
+    """What has been compiled from `sources`."""
     found, room = {}, _MOST_BYTES
     for parent in set(map(os.path.dirname, sources)):
         for path in (folder / parent / "__pycache__").glob("*.pyc"):
             source = os.path.join(parent, f"{path.name.partition('.')[0]}.py")
             if source in sources:
                 data = path.read_bytes()
-                if int.from_bytes(data[8:12], "little") == _TIME[1] and len(data) < room:
+                if len(data) < room:
                     text = binascii.b2a_base64(data).decode()
                     found[source] = Bytecode(str(path.relative_to(folder)), text)
                     room -= len(data)
