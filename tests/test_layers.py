@@ -15,7 +15,7 @@ LAYERS = {
         [
             "cli tui",
             "present",
-            "practice authoring",
+            "practice authoring sharing",
             "workspace",
             "library",
             "debugger failuremap",

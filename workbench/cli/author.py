@@ -23,9 +23,12 @@ from workbench.text import count
 @workspace_option
 def new(case_id: str, title: str, category: str, kind: str) -> None:
     """Scaffold a case of your own, and print its folder."""
-    say_path(
-        scaffold(workspace().catalog, workspace().own_cases, case_id, title, category, Kind(kind))
-    )
+    from workbench.sharing.intake import settle
+
+    space = workspace()
+    say_path(scaffold(space.catalog, space.own_cases, case_id, title, category, Kind(kind)))
+    for note in settle(space):
+        space.warn(f"{note[0].upper()}{note[1:]}.")
 
 
 @click.command()

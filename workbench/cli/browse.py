@@ -15,9 +15,17 @@ from workbench.cli.options import (
     workspace_option,
 )
 from workbench.cli.output import say, say_json, say_prose, warn
-from workbench.model.case import Kind, Origin, Summary
+from workbench.model.case import Kind, Summary
 from workbench.model.hints import help_steps
-from workbench.practice.standing import by_category, by_fault, matching, status_of
+from workbench.practice.standing import (
+    PACK,
+    by_category,
+    by_fault,
+    by_pack,
+    matching,
+    status_of,
+    under_packs,
+)
 from workbench.present.patches import against, whole_text
 from workbench.present.wording import TERMS
 from workbench.text import one_line
@@ -26,12 +34,15 @@ from workbench.workspace.progress import Status
 
 @click.command("list")
 @click.option("--category", metavar="C", help="Only this category.")
+@click.option("--pack", metavar="NAME", help="Only this pack, in its order.")
 @click.option("--status", type=click.Choice([s.value for s in Status], case_sensitive=False))
 @click.option("--search", metavar="TEXT", default="", help="In ids, titles, categories, contracts.")
 @json_option
 @workspace_option
-def list_(category: str | None, status: str | None, search: str, as_json: bool) -> None:
-    """List the cases by category."""
+def list_(
+    category: str | None, pack: str | None, status: str | None, search: str, as_json: bool
+) -> None:
+    """List the cases by pack and by category."""
     catalog, entries = workspace().catalog, workspace().progress.entries()
     found = matching(catalog, entries, search, Status(status) if status else None)
     if category is not None:
@@ -41,13 +52,21 @@ def list_(category: str | None, status: str | None, search: str, as_json: bool) 
             near = difflib.get_close_matches(category, catalog.counts(), cutoff=0.4)
             advice = f"Did you mean {near[0]!r}?" if near else "`fm-workbench stats` shows them."
             warn(f"There is no category {category[:60]!r}. {advice}")
+    found, only = under_packs(catalog, found), None
+    if pack is not None:
+        only = catalog.require_pack(pack).name
+        found = {name: ids for name, ids in found.items() if name == PACK + only}
     cases = {name: [*filter(None, map(catalog.summary, ids))] for name, ids in found.items()}
     _warn_of_problems()
     if as_json:
-        say_json([_summary(c, status_of(entries, c.id)) for some in cases.values() for c in some])
+        once = {case.id: case for some in cases.values() for case in some}
+        say_json([_summary(c, status_of(entries, c.id), only) for c in once.values()])
         return
+    done = {
+        PACK + s.category: f"  {s.solved} of {s.total} solved" for s in by_pack(catalog, entries)
+    }
     for name, some in cases.items():
-        say(one_line(name), bold=True)
+        say(one_line(name) + done.get(name, ""), bold=True)
         for case in some:
             state, level = status_of(entries, case.id), case.difficulty or "-"
             line = f"  {case.id:<9} {state:<8} {level}  {one_line(case.title)}"
@@ -73,7 +92,7 @@ def show(case_id: str, spoilers: bool, as_json: bool) -> None:
         work.take_help(*(step.name for step in steps))
     entry = work.entry
     told = spoilers or entry.debriefed
-    related = workspace().catalog.related(case) if told or case.origin is Origin.IMPORTED else []
+    related = workspace().catalog.related(case) if told or case.is_published else []
     if as_json:
         public = {
             "contract": case.contract,
@@ -143,9 +162,10 @@ def _warn_of_problems() -> None:
         warn(problem)
 
 
-def _summary(case: Summary, status: Status) -> dict[str, Any]:
+def _summary(case: Summary, status: Status, pack: str | None = None) -> dict[str, Any]:
     keys = ("id", "title", "category", "difficulty", "kind")
-    return {key: getattr(case, key) for key in keys} | {"status": status, "origin": case.origin}
+    data = {key: getattr(case, key) for key in keys} | {"status": status, "origin": case.origin}
+    return data | ({"pack": pack} if (pack := pack or workspace().catalog.pack_of(case.id)) else {})
 
 
 def _section(title: str, prose: str, code: str | None = None) -> None:

@@ -9,7 +9,7 @@ import click
 from workbench.cli.options import complete_id, json_option, workspace, workspace_option
 from workbench.cli.output import say, say_json, warn
 from workbench.errors import WorkbenchError
-from workbench.model.case import Origin
+from workbench.model.case import Origin, parse_id
 from workbench.text import count
 
 _BAR_STEPS = 100
@@ -23,25 +23,23 @@ _MAX_PRINTED = 100
 @json_option
 @workspace_option
 def import_(paths: tuple[str, ...], as_json: bool) -> None:
-    """Add Failure Map's records, saved pages or bulk export.
+    """Add a pack, a case folder, or Failure Map's records, saved pages or bulk export.
 
-    Each PATH is a file, which may be gzipped, or a folder of them.
+    Failure Map's files may be gzipped, or in a folder. None of a case's code is run.
     Exit codes: 1 if some cases were skipped, 2 if none could be read.
     """
-    from workbench.failuremap.importer import import_paths
+    from workbench.sharing.intake import import_all
 
     if "" in paths:  # an unset shell variable, which Path would read as this folder
         raise WorkbenchError("A PATH is empty. Name a file or a folder.")
     space = workspace()
-    taken = {*space.catalog.folders, *space.catalog.broken}
     hidden = not (sys.stderr and sys.stderr.isatty())
     with click.progressbar(
         length=_BAR_STEPS, label="Importing", file=sys.stderr, hidden=hidden
     ) as bar:
-        summary = import_paths(
+        summary = import_all(
+            space,
             [*map(Path, paths)],
-            space.store_path,
-            taken,
             lambda done, total: bar.update(_BAR_STEPS * done // max(total, 1) - bar.pos),
         )
     if as_json:
@@ -57,6 +55,7 @@ def import_(paths: tuple[str, ...], as_json: bool) -> None:
                 "warning_count": summary.warnings.total,
                 "warnings": [*map(asdict, summary.warnings.named)],
             }
+            | ({"packs": summary.packs} if summary.packs else {})
         )
     else:
         for line in summary.problem_lines(_MAX_PRINTED):
@@ -66,24 +65,39 @@ def import_(paths: tuple[str, ...], as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=complete_id)
-@click.option("--all", "everything", is_flag=True, help="Remove every imported case.")
+@click.argument("ids", metavar="[ID|PACK]...", nargs=-1, shell_complete=complete_id)
+@click.option("--all", "everything", is_flag=True, help="Remove every imported case, but no pack.")
+@click.option("--pack", "names", metavar="NAME", multiple=True, help="Remove this pack.")
 @workspace_option
-def remove(ids: tuple[str, ...], everything: bool) -> None:
-    """Remove imported cases. Solutions and progress stay."""
+def remove(ids: tuple[str, ...], everything: bool, names: tuple[str, ...]) -> None:
+    """Remove imported cases by id, or packs by name. Solutions and progress stay."""
     from workbench.failuremap.importer import remove_cases
+    from workbench.sharing.installing import remove_pack
 
-    if everything == bool(ids):
-        raise click.UsageError("Give either the ids of imported cases or --all.")
-    chosen = None if everything else [*map(_imported_id, ids)]
-    removed = remove_cases(workspace().store_path, chosen)
-    say(f"{count(removed, 'imported case')} removed. Solutions and progress are untouched.")
+    if everything == bool(ids or names):
+        raise click.UsageError("Give either ids of imported cases and names of packs, or --all.")
+    catalog = workspace().catalog
+    bare = [t for t in ids if catalog.pack_named(t) and not catalog.store.summary(t.upper())]
+    packs = dict.fromkeys(map(catalog.require_pack, (*names, *bare)))
+    chosen = None if everything else [_imported_id(text) for text in ids if text not in bare]
+    gone = [f"Pack {pack.name}" for pack in packs]
+    if chosen != []:
+        gone.append(count(remove_cases(workspace().store_path, chosen), "imported case"))
+    for pack in packs:
+        remove_pack(workspace(), pack)
+    say(f"{' and '.join(gone)} removed. Solutions and progress are untouched.")
 
 
 def _imported_id(text: str) -> str:
     catalog = workspace().catalog
     if imported := catalog.store.summary(text.strip().upper()):  # even one behind an own case
         return imported.id
+    if catalog.packs and not parse_id(text.strip()):
+        catalog.require_pack(text)
     case = catalog.get(text)
+    if case.origin is Origin.PACK:
+        raise WorkbenchError(
+            f"{case.id} goes only with its pack, {catalog.pack_of(case.id)}. Nothing was removed."
+        )
     kind = "a bundled case" if case.origin is Origin.BUNDLED else "one of your own cases"
     raise WorkbenchError(f"{case.id} is {kind}, not an imported one. Nothing was removed.")

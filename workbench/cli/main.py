@@ -27,8 +27,10 @@ _MODULES = {
         "author": "new verify",
         "browse": "list show stats",
         "check": "check",
+        "group_report": "report",
         "importing": "import remove",
         "inspect": "trace debug",
+        "pack": "pack",
         "solutions": "start reset",
     }.items()
     for command in names.split()

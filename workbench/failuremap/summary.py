@@ -54,9 +54,11 @@ class ImportSummary:
     outranked: int = 0
     """Left out because the store has the case from a fuller form."""
     kept_out: set[str] = field(default_factory=set)
-    """The ids that a bundled or own case has."""
+    """The ids that a bundled, own or packed case has."""
     skipped: Problems = field(default_factory=Problems)
     warnings: Problems = field(default_factory=Problems)
+    packs: dict[str, list[str]] = field(default_factory=dict)
+    """The cases of each pack that is now installed."""
 
     @property
     def read(self) -> int:
@@ -74,12 +76,13 @@ class ImportSummary:
             f"{count(self.warnings.total, 'warning')}."
         )
         lines = [totals if self.read else "No case could be read."]
+        lines += [f"Pack {name}: {count(len(ids), 'case')}." for name, ids in self.packs.items()]
         if self.outranked:
             lines.append(f"{count(self.outranked, 'case')} already imported in a fuller form.")
         if ids := sorted(self.kept_out):
             more = f" and {len(ids) - 10:,} more" if len(ids) > 10 else ""
             lines.append(
-                f"{count(len(ids), 'case')} kept out, because a bundled or own case keeps its "
+                f"{count(len(ids), 'case')} kept out, because the case with that id keeps its "
                 f"place: {', '.join(ids[:10])}{more}."
             )
         return lines

@@ -1,9 +1,10 @@
-"""Every case that a workspace can practise: bundled, the user's own, and imported."""
+"""Every case that a workspace can practise: bundled, the user's own, in packs, and imported."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from workbench.errors import WorkbenchError
 from workbench.failuremap.store.reader import Store
@@ -11,6 +12,10 @@ from workbench.library.folders import Folders
 from workbench.library.source import CaseSource
 from workbench.model.case import Case, Origin, Summary, parse_id
 from workbench.text import fold
+
+if TYPE_CHECKING:
+    from workbench.library.pack import Pack
+    from workbench.library.packs import Packs
 
 T = TypeVar("T")
 
@@ -21,18 +26,51 @@ MAX_RELATED = 8
 
 
 class Catalog:
-    """A case in a folder hides any other with its id."""
+    """A case in a folder or a pack hides an imported one with its id."""
 
-    def __init__(self, own: Path, store: Store) -> None:
-        self.folders, self.store = Folders([(BUNDLED, Origin.BUNDLED), (own, Origin.OWN)]), store
-        self._sources: list[CaseSource] = [self.folders, store]
-        self.broken = self.folders.broken
-        self.problems = list(self.folders.problems)
+    def __init__(self, own: Path, store: Store, packs: Path | None = None) -> None:
+        self._packs = _packs_in(packs)
+        self.packed = Folders([]) if self._packs is None else self._packs
+        """The cases that packs carry."""
+        self.folders = Folders([(BUNDLED, Origin.BUNDLED), (own, Origin.OWN)], self.packed)
+        if self._packs is not None:
+            self._packs.give_up(self.folders)
+        self.store = store
+        self._sources: list[CaseSource] = [self.folders, self.packed, store]
+        self._paths = self.folders.paths | self.packed.paths
+        self.broken = self.packed.broken | self.folders.broken
+        self.problems = [*self.folders.problems, *self.packed.problems]
         """What could not be read. Everything else still loads."""
+        self.installed_packs: list[Pack] = [] if self._packs is None else self._packs.installed
+        self.packs = {pack.name: self._present(pack) for pack in self.installed_packs}
+        """Each pack's cases, in its order. They are in their categories as well."""
+
+    @property
+    def taken(self) -> set[str]:
+        """The ids that Failure Map's files cannot have."""
+        return {*self._paths, *self.broken}
+
+    def folder_of(self, case_id: str) -> Path | None:
+        return self._paths.get(case_id)
+
+    def pack_named(self, name: str) -> "Pack | None":
+        """In any letter case."""
+        return None if self._packs is None else self._packs.named(name)
+
+    def require_pack(self, name: str, advice: str = "") -> "Pack":
+        if pack := self.pack_named(name):
+            return pack
+        known = f"You have {', '.join(self.packs)}." if self.packs else "You have none."
+        raise WorkbenchError(f"There is no pack {name[:60]!r}. {known} {advice}".rstrip())
+
+    def pack_of(self, case_id: str) -> str | None:
+        return next((name for name, ids in self.packs.items() if case_id in ids), None)
 
     def get(self, text: str) -> Case:
         """The case with this id, in any letter case. An unknown id suggests near ones."""
         wanted = text.strip().upper()
+        if wanted in self.packed:  # even if a folder that wants its id is named for it
+            return self.packed[wanted]
         for source in self._sources if parse_id(wanted) else ():
             if case := source.case(wanted):
                 return case
@@ -54,7 +92,7 @@ class Catalog:
         """The size of each category, in the order that categories are shown."""
 
         def shown(source: CaseSource) -> dict[str, int]:
-            hidden = {} if source is self.folders else source.categories_of(self.folders)
+            hidden = source.categories_of(self._paths) if source is self.store else {}
             sizes = Counter(source.counts()) - Counter(hidden.values())
             return {name: sizes[name] for name in sorted(sizes, key=str.casefold)}
 
@@ -91,8 +129,13 @@ class Catalog:
         return [*filter(None, map(self.summary, sorted(ids)))]
 
     def _shown(self, source: CaseSource, ids: list[str]) -> list[str]:
-        hidden = self.folders.paths
-        return ids if source is self.folders else [i for i in ids if i not in hidden]
+        hidden = self._paths
+        return [i for i in ids if i not in hidden] if source is self.store else ids
+
+    def _present(self, pack: "Pack") -> list[str]:
+        if lost := [i for i in pack.ids if i in pack.by_id and i not in self.taken]:
+            self.problems.append(f"{pack.name} has lost {', '.join(lost)}. Import it again.")
+        return [case_id for case_id in pack.ids if case_id in self._paths]
 
     def _ask(self, question: Callable[[CaseSource], T]) -> Iterator[T]:
         """A source that cannot be read is a problem to report, not the end of the other cases."""
@@ -102,3 +145,11 @@ class Catalog:
             except WorkbenchError as error:
                 if str(error) not in self.problems:
                     self.problems.append(str(error))
+
+
+def _packs_in(folder: Path | None) -> "Packs | None":
+    if not (folder and os.path.isdir(folder)):
+        return None
+    from workbench.library.packs import Packs  # a launch without packs does not need it
+
+    return Packs(folder)

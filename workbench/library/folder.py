@@ -28,8 +28,11 @@ def read_heading(folder: Path) -> Summary:
     return Summary(**fields, origin=Origin.BUNDLED, kind=Kind(table.get("kind", Kind.FUNCTION)))
 
 
-def read_case(folder: Path, origin: Origin) -> Case:
-    """Raises CaseError, naming the file and each field, if the folder is not a whole case."""
+def read_case(folder: Path, origin: Origin, within: Path | None = None) -> Case:
+    """Raises CaseError, naming the file and each field, if the folder is not a whole case.
+
+    So it does if its codebase is not `within` that folder.
+    """
     path, problems = folder / "case.toml", list[str]()
     table = read_table(path)
 
@@ -58,6 +61,8 @@ def read_case(folder: Path, origin: Origin) -> Case:
     texts |= {name: field(name, str, rule, default="").strip() for name in _OPTIONAL_TEXTS}
     texts["contract"] = field("ticket" if project else "contract", str, rule).strip()
     codebase = field("codebase", str, "the path of a folder") if project else ""
+    if within and not _is_within(folder / codebase, within):
+        problems.append(f"{path}: `codebase` names a path outside the pack")
     for name in REQUIRED_FILES.get(kind, ()):
         if not os.path.isfile(folder / name):
             problems.append(f"{folder / name}: is missing, or is not a file")
@@ -76,6 +81,11 @@ def read_case(folder: Path, origin: Origin) -> Case:
         load_code=partial(_read_project, folder, codebase) if project else partial(_read, folder),
         **texts,
     )
+
+
+def _is_within(path: Path, root: Path) -> bool:
+    plain = "\0" not in str(path)
+    return plain and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
 
 
 def _is_text(value: object) -> bool:

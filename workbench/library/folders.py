@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from workbench.errors import CaseError
@@ -17,7 +17,8 @@ _SIGNS = {"attempt.py", "probes.py"}.union(*REQUIRED_FILES.values())
 class Folders(Mapping[str, Case]):
     """A bundled case is known to be whole, so only its heading is read until more is asked for."""
 
-    def __init__(self, roots: Iterable[tuple[Path, Origin]]) -> None:
+    def __init__(self, roots: Iterable[tuple[Path, Origin]], taken: Container[str] = ()) -> None:
+        """No case of the user's own may have an id that is `taken`."""
         self.broken: dict[str, CaseError] = {}
         """The problem with each broken folder, by the id that its name begins with."""
         self.problems: list[str] = []
@@ -28,7 +29,7 @@ class Folders(Mapping[str, Case]):
                 try:
                     bundled = origin is Origin.BUNDLED
                     case = read_heading(folder) if bundled else read_case(folder, origin)
-                    if case.id in found:
+                    if case.id in found or (case.id in taken and not bundled):
                         raise CaseError(f"{folder / 'case.toml'}: `id` {case.id} is already taken")
                     found[case.id], self.paths[case.id] = case, folder
                 except CaseError as error:

@@ -30,6 +30,7 @@ class Origin(StrEnum):
     BUNDLED = "bundled"
     OWN = "own"
     IMPORTED = "imported"
+    PACK = "pack"
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class Summary:
     difficulty: int | None
     origin: Origin
     kind: Kind = Kind.FUNCTION
+
+    @property
+    def is_published(self) -> bool:
+        """It is Failure Map's, imported by itself or in a pack. The archive gives no difficulty."""
+        return self.difficulty is None
 
 
 class Tool(StrEnum):
@@ -102,4 +108,4 @@ class Case(Summary):
 
     def flowing(self, prose: str) -> str:
         """One of this case's texts with a line for each paragraph, ready to be wrapped."""
-        return prose if self.origin is Origin.IMPORTED else unwrap(prose)
+        return prose if self.is_published else unwrap(prose)

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from workbench.library.catalog import Catalog
 from workbench.workspace.progress import Entry, Status
 
+PACK = "Pack: "
+"""Begins a pack's heading, where it stands among categories."""
+
 
 @dataclass(frozen=True)
 class CategoryStanding:
@@ -35,13 +38,38 @@ def by_category(catalog: Catalog, entries: dict[str, Entry]) -> list[CategorySta
     ]
 
 
+def by_pack(catalog: Catalog, entries: dict[str, Entry]) -> list[CategoryStanding]:
+    return [standing_in(name, ids, entries) for name, ids in catalog.packs.items() if ids]
+
+
+def standing_in(name: str, ids: list[str], entries: dict[str, Entry]) -> CategoryStanding:
+    seen = Counter(status_of(entries, case_id) for case_id in ids)
+    return CategoryStanding(name, len(ids), seen[Status.SOLVED], seen[Status.STARTED])
+
+
+def next_in_pack(
+    catalog: Catalog, entries: dict[str, Entry], near: str | None, passed: Collection[str] = ()
+) -> str | None:
+    """The first unsolved case of a pack that has `near`, or with None of any pack.
+
+    Once the user has `passed` over `near`, the search begins after it.
+    """
+    for ids in catalog.packs.values():
+        if near is None or near in ids:
+            after = ids.index(near) if near and near in passed else 0
+            for case_id in ids[after:] + ids[:after]:
+                if case_id not in passed and status_of(entries, case_id) is not Status.SOLVED:
+                    return case_id
+    return None
+
+
 def by_fault(catalog: Catalog, entries: dict[str, Entry]) -> list[FaultStanding]:
     """Solved cases only: the kind of fault is a spoiler until then, and again after a reset."""
     solves: Counter[tuple[str, bool]] = Counter()
     for case_id in catalog.categories_of(entries):
         if (entry := entries[case_id]).status is Status.SOLVED:
-            case = catalog.folders.get(case_id)
-            fault = case.fault if case else "unclassified"
+            case = catalog.folders.get(case_id) or catalog.packed.get(case_id)
+            fault = case.fault if case and case.fault else "unclassified"
             solves[fault if entry.debriefed else "being practised", bool(entry.help_taken)] += 1
     faults = sorted({fault for fault, _ in solves})
     return [FaultStanding(fault, solves[fault, False], solves[fault, True]) for fault in faults]
@@ -58,6 +86,18 @@ def matching(
         wanted = {i for i, entry in entries.items() if entry.status is status}
         found = {c: [i for i in ids if i in wanted] for c, ids in found.items()}
     return {category: ids for category, ids in found.items() if ids}
+
+
+def under_packs(catalog: Catalog, found: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The same cases, with those of each pack first, under its heading and in its order."""
+    if not catalog.packs:
+        return found
+    every = {case_id for ids in found.values() for case_id in ids}
+    groups = {PACK + name: [i for i in ids if i in every] for name, ids in catalog.packs.items()}
+    packed = {case_id for ids in groups.values() for case_id in ids}
+    for category, ids in found.items():
+        groups.setdefault(category, []).extend(i for i in ids if i not in packed)
+    return {name: ids for name, ids in groups.items() if ids}
 
 
 def suggest(

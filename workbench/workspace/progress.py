@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import MAXYEAR, MINYEAR, UTC, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from workbench.model.report import Verdict
 from workbench.workspace.toml_file import Table, TomlFile
@@ -57,14 +57,27 @@ class Progress:
         then = "`fm-workbench check --all` rebuilds the statuses from your solution files."
         self._file = TomlFile(path, warn, _validate, _merge, then)
 
-    def entries(self) -> dict[str, Entry]:
-        cases = self._file.read().get("cases", {})
+    def entries(self, *, mend: bool = True) -> dict[str, Entry]:
+        """Without `mend`, nothing is written, and a damaged file is a WorkbenchError."""
+        cases = (self._file.read() if mend else self._file.peek()).get("cases", {})
         return {key.upper(): _entry(cases[_key(cases, key.upper())]) for key in cases}
 
     def entry(self, case_id: str) -> Entry:
         cases = self._file.read().get("cases", {})
         key = _key(cases, case_id)
         return _entry(cases[key]) if key in cases else Entry()
+
+    def table(self, case_id: str) -> Table | None:
+        """All that is stored of a case, to `put` back later."""
+        cases = self._file.read().get("cases", {})
+        return cast("Table | None", cases.get(_key(cases, case_id)))
+
+    def put(self, case_id: str, case: Table | None) -> None:
+        def update(table: Table) -> Table:
+            cases = {k: v for k, v in table.get("cases", {}).items() if k.upper() != case_id}
+            return table | {"cases": cases | ({case_id: case} if case else {})}
+
+        self._file.update(update)
 
     def start(self, case_id: str) -> None:
         self._change(case_id, lambda _: {})

@@ -58,6 +58,15 @@ class TomlFile:
                 self.warn_once(f"{self.path} is damaged ({fault}). {error}")
                 return {"format": FORMAT}
 
+    def peek(self) -> Table:
+        """Like `read`, but it writes nothing, so damage is a WorkbenchError."""
+        try:
+            return self._parse()
+        except _Conflict as conflict:
+            return conflict.merged
+        except ValueError as fault:
+            raise WorkbenchError(f"{self.path} is damaged ({fault}).") from fault
+
     def update(self, change: Callable[[Table], Table]) -> None:
         """Replace the table with `change(table)`, unless the two are equal.
 

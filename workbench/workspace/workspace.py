@@ -40,18 +40,20 @@ def find_root(chosen: str | None = None) -> Path:
 class Workspace:
     """Nothing is created until something is written."""
 
-    def __init__(self, root: Path, warn: Callable[[str], None]) -> None:
+    def __init__(self, root: Path, warn: Callable[[str], None], folder: str = FOLDER) -> None:
         self.root = root
         self.warn = warn
-        self.folder = root / FOLDER
+        self.folder = root / folder
         self.own_cases = self.folder / "cases"
         self.store_path = self.folder / "imported.sqlite"
+        self.packs, self.set_aside = self.folder / "packs", self.folder / "set-aside"
+        self.owners_path = self.folder / "owners.toml"
         self.progress = Progress(self.folder / "progress.toml", lambda text: self.warn(text))
         self.settings = Settings(self.folder / "settings.toml", lambda text: self.warn(text))
 
     @cached_property
     def catalog(self) -> Catalog:
-        return Catalog(self.own_cases, Store(self.store_path))
+        return Catalog(self.own_cases, Store(self.store_path), self.packs)
 
     def close(self) -> None:
         """Release the catalog. The next use reads the cases again."""

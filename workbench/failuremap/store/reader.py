@@ -77,10 +77,13 @@ class Store:
         rows = self._rows("SELECT title, category FROM cases WHERE id = ?", case_id)
         return Summary(case_id, rows[0][0], rows[0][1], None, Origin.IMPORTED) if rows else None
 
-    def case(self, case_id: str) -> Case | None:
+    def published(self, case_id: str) -> Published | None:
         rows = self._rows(FIND_CASE, case_id)
+        return Published(*rows[0][1:]) if rows else None
+
+    def case(self, case_id: str) -> Case | None:
         with self._reading():
-            return _as_case(Published(*rows[0][1:])) if rows else None
+            return as_case(published) if (published := self.published(case_id)) else None
 
     def related(self, case: Case, limit: int) -> list[str]:
         """Other cases of the same family or evaluation group."""
@@ -135,7 +138,7 @@ class Store:
             raise read_error(self.path, error) from error
 
 
-def _as_case(published: Published) -> Case:
+def as_case(published: Published) -> Case:
     def load_code() -> Code:
         from workbench.failuremap.cutting.cut import cut  # browsing never needs it
 

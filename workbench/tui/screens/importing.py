@@ -1,4 +1,4 @@
-"""Imports Failure Map's files from inside the workbench."""
+"""Imports packs, case folders and Failure Map's files from inside the workbench."""
 
 import os
 import shlex
@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from textual.worker import get_current_worker
 
 from workbench.errors import WorkbenchError
-from workbench.failuremap.importer import import_paths
+from workbench.sharing.intake import import_all
 from workbench.tui.lines import Block, line, prose
 from workbench.tui.screens.base import Prompt
 from workbench.tui.widgets.bars import KeyBar
@@ -20,9 +20,9 @@ from workbench.tui.widgets.pane import TextPane
 from workbench.workspace.workspace import Workspace
 
 _FORMS = (
-    "Type or drop the path of a file or a folder from Failure Map: JSON records, pages saved as "
-    "text, or the bulk export, gzipped or not.\n\nThe archive's titles may name the cause. An "
-    'imported case has no repair or probes, so a pass is labelled "fixtures only".'
+    "Type or drop the path of a pack, a case folder, or a file or a folder from Failure Map: JSON "
+    "records, pages saved as text, or the bulk export, gzipped or not.\n\nThe archive's titles may "
+    'name the cause. Its cases have no repair or probes, so a pass is labelled "fixtures only".'
 )
 
 
@@ -44,7 +44,6 @@ class Import(Prompt):
     @work(thread=True)
     def _import(self, paths: list[Path]) -> None:
         worker, space, shown = get_current_worker(), self._workspace, -1
-        taken = {*space.catalog.folders, *space.catalog.broken}
 
         def advance(done: int, total: int) -> None:
             nonlocal shown
@@ -56,7 +55,7 @@ class Import(Prompt):
                 self.call_later(self._pane.show, [bar, *prose("\nesc stops the import.", "muted")])
 
         try:
-            summary = import_paths(paths, space.store_path, taken, advance)
+            summary = import_all(space, paths, advance)
             blocks = prose("\n".join(summary.lines()))
         except WorkbenchError as error:
             blocks = prose(str(error), "warn")

@@ -8,7 +8,6 @@ from textual.containers import Container
 
 from workbench.debugger.reach import LinesRun, Reach, lines_run
 from workbench.errors import WorkbenchError
-from workbench.model.case import Origin
 from workbench.model.report import Report
 from workbench.model.snapshot import ITSELF, Location
 from workbench.present.wording import TERMS
@@ -38,7 +37,7 @@ class BenchPanes(Container):
 
     def compose(self) -> ComposeResult:
         case, catalog = self._live.work.case, self._live.context.workspace.catalog
-        related = catalog.related(case) if case.origin is Origin.IMPORTED else []
+        related = catalog.related(case) if case.is_published else []
         others = lines.section("Related cases", lines.case_list(related))
         blocks = [*lines.contract(case), *others, *lines.background(case)]
         yield from (TextPane(TERMS[case.kind].contract, blocks, id="contract"), self.code)

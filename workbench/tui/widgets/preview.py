@@ -18,6 +18,7 @@ from workbench.tui.widgets.pane import TextPane
 _RESTING_SECONDS = 0.12  # a starter is run only where the cursor stays
 _NOT_RUN = {
     Origin.IMPORTED: "Imported. Its fixtures run once you open it.",
+    Origin.PACK: "From a pack. Its fixtures run once you open it.",
     Origin.OWN: "From your workspace. Its fixtures run once you open it.",
 }
 
@@ -86,7 +87,7 @@ def _is_run(case: Case) -> bool:
 
 
 def _preview(case: Case, fixtures: Sequence[Result]) -> list[Block]:
-    imported = case.origin is Origin.IMPORTED
+    imported = case.is_published
     failing = list(dict.fromkeys(f.label for f in fixtures if not f.passed))
     if failing:
         summary = line(("The starter fails: ", "warn"), " · ".join(failing[:12]))

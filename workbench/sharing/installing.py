@@ -1,0 +1,197 @@
+"""Puts a pack or a case folder into the workspace, and takes a pack out. Nothing is run."""
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import filelock
+
+from workbench.errors import CaseError, WorkbenchError
+from workbench.failuremap.summary import ImportSummary, Problem
+from workbench.files import lock_path, sync, sync_folder, write_error
+from workbench.library.catalog import Catalog
+from workbench.library.folder import read_case
+from workbench.library.pack import NewerPack, Pack, read_pack
+from workbench.model.case import Case, Origin
+from workbench.sharing.archive import Refused
+from workbench.sharing.likeness import is_same
+from workbench.sharing.ownership import Ownership
+from workbench.sharing.pack_file import Opened, files_of
+from workbench.sharing.parcel import Parcel
+from workbench.text import fold
+from workbench.workspace.workspace import Workspace
+
+_WAIT_SECONDS = 60
+_NOT_BUNDLED = "is not among this version's bundled cases. Upgrade fm-workbench, and import again"
+_ITS_OWN_PYTHON = "had an interpreter of its own. If ours lacks what it needs, set `python` in"
+
+
+def install_pack(space: Workspace, new: Opened, source: str, summary: ImportSummary) -> None:
+    def problem(cause: str) -> Problem:
+        return Problem(source, None, None, cause)
+
+    with _turn(space) as catalog:
+        old, owners = catalog.pack_named(new.name), Ownership(space)
+        target = old.root if old else _free_place(space, new.name)
+        before, members = _contents(old), dict[str, Parcel | None]()
+        for case_id, parcel in new.members.items():
+            case, held = new.cases.get(case_id), catalog.summary(case_id)
+            if case is None and not (held and held.origin is Origin.BUNDLED):
+                summary.skipped.add(problem(f"{case_id} {_NOT_BUNDLED}"))
+            elif case and (cause := _obstacle(catalog, case, old)):
+                summary.skipped.add(problem(cause))
+                summary.kept_out.add(case_id)
+            else:
+                members[case_id] = None if case_id in catalog.folders else parcel
+        if not members:
+            return
+        for case_id, parcel in members.items():
+            present, earlier = before.get(case_id, (None, None))
+            if parcel:
+                case = new.cases[case_id]
+                if present and not owners.is_revision(case, new.name, present):
+                    summary.warnings.add(problem(f"{case_id} is now a different case"))
+                present = present or _readable(catalog, case_id)
+                if note := owners.claim(case, new.name, present):
+                    summary.warnings.add(problem(note))
+            if not (old and case_id in old.ids):
+                summary.added += 1
+            elif earlier == parcel:
+                summary.unchanged += 1
+            else:
+                summary.replaced += 1
+        if gone := [i for i in (old.ids if old else ()) if i not in members]:
+            cause = f"no longer has {', '.join(gone)}. Any work of yours stays"
+            summary.warnings.add(problem(cause))
+        parcels = {i: before[i][1] if i in before else None for i in (old.ids if old else ())}
+        if not (old and old.name == new.name and [*parcels.items()] == [*members.items()]):
+            pythons = {i: parcel.python for i, (_, parcel) in before.items()}
+            _write_folder(target, files_of(new.name, members, pythons))
+        summary.packs[new.name] = list(members)
+
+
+def install_case(space: Workspace, folder: Path, summary: ImportSummary) -> None:
+    """As one of the user's own, which is then theirs to edit and so is never written over."""
+    try:
+        parcel = Parcel.of(case := read_case(folder, Origin.OWN), folder)
+    except CaseError as error:
+        cause = str(error.args[0]).replace(f"{folder}/", "").rstrip(".")
+        raise Refused(f"is not a whole case: {cause}") from error
+    with _turn(space) as catalog:
+        if cause := _obstacle(catalog, case, None):
+            summary.kept_out.add(case.id)
+            raise Refused(cause)
+        if catalog.has(case.id):
+            summary.unchanged += 1
+            return
+        target = space.own_cases / _slug(case.category) / f"{case.id}-{_slug(case.title)}"
+        if os.path.lexists(target):
+            raise Refused(f"would be copied to {target}, which exists already")
+        notes = [Ownership(space).claim(case, "")]
+        _write_folder(target, parcel.laid_out("", "codebase"))
+    summary.added += 1
+    notes += [f"{case.id} {_ITS_OWN_PYTHON} {target / 'case.toml'}"] * bool(parcel.python)
+    for note in filter(None, notes):
+        summary.warnings.add(Problem(str(folder), None, None, note))
+
+
+def remove_pack(space: Workspace, pack: Pack) -> None:
+    with _turn(space):
+        _write_folder(pack.root, None)
+
+
+@contextmanager
+def _turn(space: Workspace) -> Iterator[Catalog]:
+    """The catalog as it is once no other import is at work."""
+    space.progress.entries()  # a newer format is refused before anything changes
+    try:
+        space.folder.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(lock_path(space.packs), _WAIT_SECONDS):
+            fresh = Workspace(space.root, space.warn)
+            try:
+                yield fresh.catalog
+            finally:
+                fresh.close()
+    except filelock.Timeout as error:
+        raise WorkbenchError(f"Another import is writing {space.packs}. Try again.") from error
+    except OSError as error:
+        raise write_error(space.packs, error) from error
+
+
+def _obstacle(catalog: Catalog, case: Case, old: Pack | None) -> str | None:
+    """Why the case cannot have its id. `old` is the installed version of its pack."""
+    others = [p for p in catalog.installed_packs if p is not old and case.id in p.carried]
+    ours = bool(old and case.id in old.carried)
+    if not catalog.has(case.id) or (ours and not others and case.id not in catalog.folders):
+        return None
+    held = _readable(catalog, case.id)
+    if held and is_same(held, case, revised=ours and bool(others)):
+        return None
+    if held and held.origin is Origin.BUNDLED:
+        holder, remedy = "a bundled case", "Ask its author for another id"
+    elif others:
+        holder, remedy = f"a case of {others[0].name}", "Remove that pack, and import again"
+    elif held and held.origin is Origin.IMPORTED:
+        holder, remedy = "an imported case", "Remove that, and import again"
+    else:
+        holder, remedy = "one of your own cases", "Move yours away, and import again"
+    return f"{case.id} was kept out: it differs from {holder} with that id. {remedy}"
+
+
+def _readable(catalog: Catalog, case_id: str) -> Case | None:
+    with suppress(CaseError):
+        return catalog.get(case_id) if catalog.has(case_id) else None
+    return None
+
+
+def _contents(pack: Pack | None) -> dict[str, tuple[Case, Parcel]]:
+    """What it carries, but for what is damaged, which importing again mends."""
+    found = {}
+    for case_id in pack.carried if pack else ():
+        assert pack
+        with suppress(CaseError):
+            found[case_id] = (case := pack.case(case_id), Parcel.of(case, pack.folder(case_id)))
+    return found
+
+
+def _free_place(space: Workspace, name: str) -> Path:
+    """What is there already is a copy of this pack whose `pack.toml` cannot be read."""
+    folder = space.packs / f"{_slug(name)}-{hashlib.sha256(fold(name).encode()).hexdigest()[:6]}"
+    try:
+        other = read_pack(folder)
+    except NewerPack:
+        raise
+    except WorkbenchError:
+        return folder
+    raise Refused(f"would be unpacked to {folder}, which holds {other.name}. Rename that folder")
+
+
+def _write_folder(target: Path, files: Mapping[str, bytes] | None) -> None:
+    """Put a whole folder in its place, or with None take it away. Half a one is never seen."""
+    draft, old = (target.with_name(f".{target.name}.{end}") for end in ("tmp", "old"))
+    try:
+        for folder in (draft, old):  # what a killed import left
+            shutil.rmtree(folder, ignore_errors=True)
+        for name, data in (files or {}).items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(data)
+        for name in files or ():
+            sync(draft / name)
+        if target.exists():
+            target.rename(old)
+        if files:
+            draft.rename(target)
+        sync_folder(target.parent)
+    finally:
+        if files and old.exists() and not target.exists():
+            old.rename(target)
+        for folder in (draft, old):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _slug(text: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", text.lower()))[:48].rstrip("-") or "cases"
