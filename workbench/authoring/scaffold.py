@@ -21,11 +21,13 @@ contract = """
 solve(items, per_page) gets a number of items (0 or more) and a page size (1 or
 more). It returns the number of pages needed to show every item.
 
+Range: up to 10**18 items, and up to a million on a page.
+
     solve(7, 3) == 3
 """
 
 why = "A page count that is one short hides the last results from every reader."
-scope = "Small whole numbers."
+scope = "Whole numbers."
 
 # From a question to the place.
 hints = [
@@ -58,6 +60,17 @@ from hypothesis import strategies as st
 # Argument tuples that the contract fully decides, small enough that every boundary is common.
 # Where == is too strict, as with floats, also define same(actual, expected).
 inputs = st.tuples(st.integers(0, 200), st.integers(1, 20))
+
+
+def check_range(items, per_page):
+    # Assert the range that the contract states, and its other conditions.
+    assert 0 <= items <= 10**18
+    assert 1 <= per_page <= 10**6
+
+
+def draw_wide(d):
+    # One argument tuple from anywhere in that range.
+    return d.integer(0, 10**18), d.integer(1, 10**6)
 """,
 }
 

@@ -10,7 +10,7 @@ from workbench.authoring.mutants import Mutant, mutants_of
 from workbench.errors import CaseError
 from workbench.judge.harness import Harness, Proof
 from workbench.library.kinds import judge_for
-from workbench.model.case import Case
+from workbench.model.case import Case, Origin
 from workbench.model.snapshot import Snapshot
 from workbench.sandbox.sandbox import Sandbox
 
@@ -21,7 +21,9 @@ class Verification(Proof):
     survivors: list[Mutant] = field(default_factory=list)
 
 
-def verify_all(cases: Iterable[Case], *, mutants: bool) -> Iterator[Verification]:
+def verify_all(
+    cases: Iterable[Case], *, mutants: bool, remake: bool = False
+) -> Iterator[Verification]:
     """Proofs as they finish, with a case on each core."""
     cores = os.cpu_count() or 1
     idle: queue.SimpleQueue[Sandbox] = queue.SimpleQueue()
@@ -32,7 +34,7 @@ def verify_all(cases: Iterable[Case], *, mutants: bool) -> Iterator[Verification
     def one(case: Case) -> Verification:
         sandbox = idle.get()
         try:
-            return verify(case, sandbox, mutants=mutants)
+            return verify(case, sandbox, mutants=mutants, remake=remake)
         finally:
             idle.put(sandbox)
 
@@ -46,11 +48,22 @@ def verify_all(cases: Iterable[Case], *, mutants: bool) -> Iterator[Verification
         pool.shutdown(cancel_futures=True)
 
 
-def verify(case: Case, sandbox: Sandbox, *, mutants: bool = False) -> Verification:
+def verify(
+    case: Case, sandbox: Sandbox, *, mutants: bool = False, remake: bool = False
+) -> Verification:
+    # Every command imports this module, and few need these.
+    from workbench.authoring.house_rules import hold_to_house_rules
+    from workbench.judge.function.harness import FunctionHarness
+
     proof = Verification(case.id)
     try:
         with judge_for(case, sandbox) as judge:
+            function = judge.harness if isinstance(judge.harness, FunctionHarness) else None
+            if remake and function and function.has_probes:
+                function.probes.remake()
             judge.harness.prove(proof)
+            if function and case.origin is Origin.BUNDLED:
+                hold_to_house_rules(case, function, proof)
             if mutants and case.code.repair and not proof.problems:
                 _mutate(judge.harness, case.code.repair, proof)
     except CaseError as error:

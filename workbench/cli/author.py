@@ -34,9 +34,12 @@ def new(case_id: str, title: str, category: str) -> None:
 @click.option(
     "--spoilers", is_flag=True, help="Show the mutants that survive. Counts as help taken."
 )
+@click.option("--remake", is_flag=True, help="First make each case's probes.xz again.")
 @json_option
 @workspace_option
-def verify(ids: tuple[str, ...], mutants: bool, spoilers: bool, as_json: bool) -> None:
+def verify(
+    ids: tuple[str, ...], mutants: bool, spoilers: bool, remake: bool, as_json: bool
+) -> None:
     """Prove cases sound. With no id: the bundled cases and your own."""
     catalog = workspace().catalog
     wanted = list(dict.fromkeys(i.strip().upper() for i in ids))
@@ -56,7 +59,7 @@ def verify(ids: tuple[str, ...], mutants: bool, spoilers: bool, as_json: bool) -
 
     for done, proof in enumerate(proofs, start=1):
         progress(done, proof)
-    for proof in verify_all(cases, mutants=mutants):
+    for proof in verify_all(cases, mutants=mutants, remake=remake):
         if spoilers and (steps := _spoiled(proof, named=bool(wanted))):
             workspace().progress.take_help(proof.case, steps)
         proofs.append(proof)

@@ -26,6 +26,7 @@ from workbench.errors import WorkbenchError
 from workbench.judge.harness import Harness
 from workbench.library.kinds import judge_for
 from workbench.model.report import Result, Target
+from workbench.present.folding import fold
 from workbench.present.trace_wording import trace_ending
 from workbench.sandbox.sandbox import Sandbox
 from workbench.text import one_line
@@ -111,7 +112,7 @@ def _choose(fixtures: tuple[Result, ...], label: str | None, index: int | None, 
 
 
 def _say_trace(target: Target, result: Trace) -> None:
-    say(target.result.input or target.result.label, bold=True)
+    say(fold(target.result.input) or target.result.label, bold=True)
     lines = target.solution.text().split("\n")
     for step, changed in zip(result.steps, result.changes(), strict=True):
         indent = " " * 6 + "  " * min(step.depth - 1, 10)

@@ -13,6 +13,14 @@ TEXT_CHARS = 64 * 2**10
 SOLUTION_BYTES = 2 * 2**20
 FIXTURES_PER_VARIANT = 100_000
 PROBES = 1_000
+WIDE_PROBES = 400
+SHRINK_WORK = 3_000_000
+"""Characters of input that shrinking may try."""
+SHRINK_GIVE_UP = 20
+"""Time limits, after which it ends even so."""
 SHRINK_SECONDS = 4.0
+"""In a case that states no range."""
+FOLDED_CHARS = 600
+"""A longer counterexample is shown folded, and is found afresh instead of being kept."""
 TRACE_STEPS = 5_000
 TRACE_VALUE_CHARS = 500

@@ -73,6 +73,8 @@ class Result:
     output: str = ""
     arguments: str = ""
     """The tuple literal that `solve` was called with, if no fixture made the call."""
+    note: str = ""
+    """What is special about its input."""
     fatal: bool = field(default=False, compare=False)
     """The worker died on it, or had to be killed."""
     spans: tuple[int, ...] = field(default=(), compare=False)
@@ -101,6 +103,8 @@ class Probing:
     count: int = 0
     counterexample: Result | None = None
     lines: frozenset[Location] = frozenset()
+    unfinished: int = 0
+    """Wide and long probes that the solution was too slow for, which is no fault."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from workbench.model.report import Outcome, Report, Result, Role, Verdict
 from workbench.model.rows import tally
+from workbench.present.folding import fold
 from workbench.text import count
 
 MARKS = {
@@ -31,9 +32,16 @@ def particulars(fixture: Result) -> list[tuple[str, str]]:
     error = fixture.error
     skipped = "not run, after an earlier timeout or crash"
     parts = (
-        ("input", fixture.input),
-        ("expected", fixture.expected),
-        ("actual", fixture.actual),
+        *(
+            (
+                name,
+                getattr(fixture, name)
+                if fixture.role is Role.FIXTURE
+                else fold(getattr(fixture, name)),
+            )
+            for name in ("input", "expected", "actual")
+        ),
+        ("note", fixture.note),
         ("differs", fixture.difference),
         (
             "skipped",

@@ -108,7 +108,9 @@ class Work:
             self.history.add(report.solution, report)
 
     def keep_counterexample(self, report: Report) -> None:
-        if (found := report.probing.counterexample) and found.arguments:
+        if (found := report.probing.counterexample) and 0 < len(
+            found.arguments
+        ) <= limits.FOLDED_CHARS:
             self.inputs.add_counterexample(self.case.code.digest, found.arguments)
 
     def _keep_present(self, *, keep: bool) -> Path | None:

@@ -2,8 +2,9 @@
 
 import hashlib
 import io
+import os
 import tokenize
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -22,6 +23,8 @@ class FunctionCode(Code):
     shared: frozenset[str] = frozenset()
     """Global names, besides `solve`, that the fixture code and the solution hold in common."""
     probes: str = ""
+    folder: Path | None = field(default=None, compare=False)
+    """Where its shipped probes and known repairs are, to be read when they are needed."""
 
     @cached_property
     def digest(self) -> str:
@@ -31,19 +34,23 @@ class FunctionCode(Code):
 
 
 def read_code(folder: Path) -> FunctionCode:
-    starter, attempt, repair, checks, probes = (
-        _read_program(folder / f"{name}.py")
-        for name in ("broken", "attempt", "repair", "checks", "probes")
+    starter, repair, checks = (
+        _read_program(folder / name) for name in ("broken.py", "repair.py", "checks.py")
+    )
+    attempt, probes = (
+        _read_program(folder / name) if os.path.lexists(folder / name) else None
+        for name in ("attempt.py", "probes.py")
     )
     fixtures = globals_of(checks)
     borrowed = fixtures.read - fixtures.bound - {"solve", "check", "N"}
     return FunctionCode(
         starter=Snapshot.of(starter),
-        attempt=Snapshot.of(attempt),
+        attempt=None if attempt is None else Snapshot.of(attempt),
         repair=Snapshot.of(repair),
         checks=checks,
         shared=borrowed & globals_of(starter).bound,
-        probes=probes,
+        probes=probes or "",
+        folder=folder,
     )
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from workbench.judge.function.arguments import as_call
 from workbench.judge.function.code import VARIANTS, FunctionCode
 from workbench.judge.function.fixture_run import FixtureRun, around, fixtures_job
+from workbench.judge.function.packing import pack
 from workbench.judge.function.protocol import HOST
 from workbench.judge.harness import Harness, Rerun, unloadable
 from workbench.model import limits
@@ -95,7 +95,9 @@ class FixtureHarness(Harness):
 
 def _calling(arguments: str, expected: str | None) -> FunctionCode:
     """Fixture code for a single call. Both texts are `repr`s of literals, made or checked by us."""
-    checks = f"check('your input', {as_call(arguments)}, {expected})"
+    # As a probe's: written out as constants, equal values would become one object.
+    fresh = f"__import__('pickle').loads({pack(ast.literal_eval(arguments))!r})"
+    checks = f"check('your input', solve(*{fresh}), {expected})"
     return FunctionCode(starter=Snapshot.of(""), checks=checks)
 
 

@@ -9,7 +9,8 @@ from workbench.judge.function.arguments import size
 from workbench.judge.function.code import FunctionCode
 from workbench.judge.function.fixture_harness import FixtureHarness
 from workbench.judge.function.probes import Probes
-from workbench.judge.function.proof import prove
+from workbench.judge.function.proof import Prover
+from workbench.judge.function.remarks import IDENTITY, remark
 from workbench.judge.harness import Proof
 from workbench.model import limits
 from workbench.model.report import Outcome, Probing, Report, Result, Target
@@ -21,15 +22,15 @@ _STATEFUL = "; alone this input passes, so something is kept from one call to th
 
 
 class FunctionHarness(FixtureHarness):
-    has_probes = True
-
     def __init__(self, code: FunctionCode, sandbox: Sandbox, timeout: float) -> None:
         super().__init__(code, sandbox, timeout)
         assert code.repair
+        self.has_probes = bool(code.probes)
         self._repair, self.probes = code.repair, Probes(code, code.repair, sandbox, timeout)
 
     def prepare(self) -> None:
-        self.probes.prepare()
+        if self.has_probes:
+            self.probes.prepare()
 
     def close(self) -> None:
         self.probes.close()
@@ -45,8 +46,10 @@ class FunctionHarness(FixtureHarness):
                 raise CaseError(f"repair.py does not pass {where} in checks.py: {cause}")
 
     def probe(self, solution: Snapshot, kept: Sequence[str]) -> Probing:
+        if not self.has_probes:
+            return super().probe(solution, kept)
         # In a worker of their own, so that what was kept never changes what the probes find.
-        if first := self.probes.answers(sorted(kept, key=size)):
+        if first := self.probes.some(kept):
             probing = self.probes.replay(solution, first)
             if probing.counterexample:
                 return probing
@@ -65,12 +68,17 @@ class FunctionHarness(FixtureHarness):
                 break
         else:
             smaller = replace(found, difference=(found.difference or "it fails") + _STATEFUL)
+            return replace(report, probing=replace(report.probing, counterexample=smaller))
+        smaller = replace(smaller, note=self._remark(report.solution, smaller.arguments))
         return replace(report, probing=replace(report.probing, counterexample=smaller))
 
     def try_input(self, solution: Snapshot, arguments: str, watch: Watch = UNWATCHED) -> Result:
         """The solution's result, with the repair's as `expected` if there is one for this input."""
+        for outside in self.probes.outside([arguments]):
+            note = f"this input is outside the stated range: {outside.reason}"
+            return replace(super().try_input(solution, arguments, watch), note=note)
         try:
-            (answer,) = self.probes.answers([arguments])
+            answer = self.probes.answer(arguments)
         except CaseError:
             note = "the repair has no answer here: this input is outside the contract"
             return replace(super().try_input(solution, arguments, watch), difference=note)
@@ -104,7 +112,7 @@ class FunctionHarness(FixtureHarness):
         raise WorkbenchError("There is no counterexample: this solution passes every probe.")
 
     def prove(self, proof: Proof) -> None:
-        prove(self, self.probes, proof)
+        Prover(self, self.code, self.probes, proof).prove()
 
     def catches(self, mutant: Snapshot) -> bool:
         # Probes first: they stop at the first disagreement, and catch nearly every mutant.
@@ -117,4 +125,17 @@ class FunctionHarness(FixtureHarness):
 
     def _alone(self, solution: Snapshot, arguments: str) -> Result | None:
         """How the solution disagrees with the repair on this input by itself, if it does."""
-        return self.probes.replay(solution, self.probes.answers([arguments])).counterexample
+        return self.probes.replay(solution, self.probes.some([arguments])).counterexample
+
+    def _remark(self, solution: Snapshot, arguments: str) -> str:
+        """What is special about a counterexample, where that is known."""
+        alone = self.probes.some([arguments])
+        shared = self.probes.replay(solution, alone, shared=True)
+        if not (shared.counterexample or shared.unfinished):
+            return IDENTITY
+        if alone.wide_from:
+            return ""
+        small = self.probes.all().small()
+        return (
+            "" if self.probes.replay(solution, small).counterexample else remark(arguments, small)
+        )

@@ -1,9 +1,6 @@
-"""Keeps the probes of each version of a case, since Hypothesis takes seconds to make them."""
+"""Keeps the probes of a case that ships none, since Hypothesis takes seconds to make them."""
 
-import hashlib
-import json
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,24 +9,18 @@ import platformdirs
 from workbench import __version__
 from workbench.errors import WorkbenchError
 from workbench.files import write_whole
-from workbench.judge.function.protocol import Probe
+from workbench.judge.function import probe_set
+from workbench.judge.function.probe_set import ProbeSet
 
 
-def load(digest: str) -> list[Probe] | None:
-    try:
-        checksum, _, data = _file(digest).read_bytes().partition(b"\n")
-    except OSError:
-        return None
-    if checksum != hashlib.sha256(data).hexdigest().encode():
-        return None
-    return [Probe(*entry) for entry in json.loads(data)]
+def load(digest: str) -> ProbeSet | None:
+    return probe_set.read(_file(digest))
 
 
-def store(digest: str, probes: Sequence[Probe]) -> None:
+def store(digest: str, probes: ProbeSet) -> None:
     """If the cache can be written."""
-    data = json.dumps(probes).encode()
     with suppress(WorkbenchError):
-        write_whole(_file(digest), hashlib.sha256(data).hexdigest().encode() + b"\n" + data)
+        write_whole(_file(digest), probes.as_file())
 
 
 def hypothesis_home() -> str:
@@ -41,5 +32,5 @@ def hypothesis_home() -> str:
 
 
 def _file(digest: str) -> Path:
-    name = f"{digest}-{__version__}-{sys.implementation.cache_tag}.json"
+    name = f"{digest}-{__version__}-{sys.implementation.cache_tag}.xz"
     return platformdirs.user_cache_path("fm-workbench") / "probes" / name

@@ -45,9 +45,13 @@ class Replay(Job):
     """Stops at the first probe on which the solution disagrees with the repair's answer."""
 
     solution: Snapshot
-    packed: Sequence[str]
+    packed: Sequence[bytes]
+    strict: int
+    """How many have a time limit each. The rest also share one."""
     same: bytes
     watch: Watch = UNWATCHED
+    shared: bool = False
+    """Make equal numbers and strings one object."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +63,41 @@ class Answer(Job):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Admit(Job):
+    """Tells which inputs are outside the stated range."""
+
+    range: bytes
+    inputs: Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explore(Admit):
+    """Makes probes of what the range admits on the way down from these inputs."""
+
+    repair: bytes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Widen(Job):
+    """Draws the wide and long probes."""
+
+    repair: bytes
+    drawing: bytes
+    small: Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reduce(Job):
+    """Shrinks inside the stated range, and sends every disagreement on the way down."""
+
+    repair: bytes
+    range: bytes
+    same: bytes
+    solution: Snapshot
+    arguments: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Generate(Job):
     repair: bytes
     strategy: bytes
@@ -67,7 +106,7 @@ class Generate(Job):
 
 @dataclass(frozen=True, kw_only=True)
 class Shrink(Generate):
-    """Sends every disagreement on the way down, so that the app can stop at any moment."""
+    """As Reduce, but by Hypothesis, for a case that states no range."""
 
     solution: Snapshot
     known_size: int
@@ -138,7 +177,13 @@ class Probe(NamedTuple):
     arguments: str
     expected: str
     packed: str
-    """Both again, in a form that a worker loads fifty times faster than text."""
+    """Both again, packed and in base64."""
+
+
+@event
+class Outside(NamedTuple):
+    position: int
+    reason: str
 
 
 @event

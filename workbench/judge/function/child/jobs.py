@@ -5,9 +5,10 @@ import marshal
 import os
 import pickle
 
+from workbench.judge.function import protocol as said
 from workbench.judge.function.child import probing
 from workbench.judge.function.child.variant import Variant, run_variants
-from workbench.judge.function.protocol import CHECKS_FILE, HOST, Answer, Replay, RunFixtures
+from workbench.judge.function.protocol import CHECKS_FILE, HOST, RunFixtures
 from workbench.model.snapshot import Snapshot
 from workbench.sandbox.child.runtime import Runtime
 from workbench.sandbox.protocol import Job
@@ -30,10 +31,29 @@ def warm_up() -> None:
 
 
 def perform(job: Job, runtime: Runtime) -> None:
+    try:
+        match job:
+            case RunFixtures():
+                run_variants(job, runtime, Variant)
+            case said.Replay():
+                probing.replay(job, runtime)
+            case said.Answer():
+                probing.answer(job, runtime)
+            case _:
+                _perform_rare(job, runtime)
+    except probing.CaseFault as fault:
+        runtime.emit(said.Fault(str(fault)))
+
+
+def _perform_rare(job: Job, runtime: Runtime) -> None:
+    from workbench.judge.function.child import ranges, shrinking  # no verdict waits for these
+
     match job:
-        case RunFixtures():
-            run_variants(job, runtime, Variant)
-        case Replay():
-            probing.replay(job, runtime)
-        case Answer():
-            probing.answer(job, runtime)
+        case said.Reduce():
+            shrinking.reduce(job, runtime)
+        case said.Explore():
+            shrinking.explore(job, runtime)
+        case said.Admit():
+            ranges.admit(job, runtime)
+        case said.Widen():
+            ranges.widen(job, runtime)

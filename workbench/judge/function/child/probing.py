@@ -2,13 +2,16 @@
 
 import ast
 import binascii
-import marshal
+import pickle
+import sys
 from collections.abc import Callable
+from time import process_time
 from typing import Any
 
 from workbench.judge.function import protocol as said
 from workbench.judge.function.child.difference import difference
 from workbench.judge.function.child.loader import Loader, Unloadable
+from workbench.judge.function.packing import pack
 from workbench.model.report import Outcome, Result
 from workbench.sandbox.child.clock import Timeout
 from workbench.sandbox.child.observer import LOADING
@@ -30,16 +33,21 @@ def replay(job: said.Replay, runtime: Runtime) -> None:
         same = load_same(runtime, job.same)
         observer.enter(LOADING)
         solve = Loader(runtime).solution(job.solution).solve
-    except CaseFault as fault:
-        runtime.emit(said.Fault(str(fault)))
-        return
     except Unloadable as error:
         runtime.emit(NotLoaded(error.failure, runtime.output.take()))
         return
     observer.enter(_REPLAY)
+    begun = 0.0
     for position, packed in enumerate(job.packed):
         runtime.emit(said.Probed(position))
-        arguments, expected = marshal.loads(binascii.a2b_base64(packed))
+        if position == max(job.strict, 0):
+            begun = process_time()
+        elif position > job.strict and process_time() - begun > (job.timeout or 0):
+            runtime.emit(Judged(Result("", Outcome.TIMEOUT)))
+            return
+        arguments, expected = pickle.loads(packed)
+        if job.shared:
+            arguments = _shared(arguments, {})
         if result := disagreement(runtime, solve, arguments, expected, same):
             runtime.emit(Judged(result))
             return
@@ -71,12 +79,9 @@ def disagreement(
 
 
 def answer(job: said.Answer, runtime: Runtime) -> None:
-    try:
-        repair = load_repair(runtime, job.repair)
-        for text in job.arguments:
-            runtime.emit(pack(text, ask(runtime, repair, text)))
-    except CaseFault as fault:
-        runtime.emit(said.Fault(str(fault)))
+    repair = load_repair(runtime, job.repair)
+    for text in job.arguments:
+        runtime.emit(probe_of(text, ask(runtime, repair, text)))
 
 
 def load_repair(runtime: Runtime, source: bytes) -> Callable[..., Any]:
@@ -122,9 +127,18 @@ def literal(value: Any, source: str) -> str:
     raise CaseFault(f"{source} {text[:200]}, which is not a Python literal")
 
 
-def pack(text: str, expected: Any) -> said.Probe:
-    data = marshal.dumps((ast.literal_eval(text), expected))
+def probe_of(text: str, expected: Any) -> said.Probe:
+    data = pack((ast.literal_eval(text), expected))
     return said.Probe(text, repr(expected), binascii.b2a_base64(data).decode())
+
+
+def _shared(value: Any, numbers: dict[int, int]) -> Any:
+    if isinstance(value, list | tuple | set | dict):
+        parts = value.items() if isinstance(value, dict) else value
+        return type(value)(_shared(part, numbers) for part in parts)
+    if type(value) is int:
+        return numbers.setdefault(value, value)
+    return sys.intern(value) if type(value) is str else value
 
 
 def _tolerated(same: Same, actual: Any, expected: Any) -> bool:

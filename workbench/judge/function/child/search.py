@@ -1,4 +1,4 @@
-"""The host of the two jobs that need Hypothesis: making probes, and shrinking a counterexample."""
+"""The host of the jobs that need Hypothesis: making small probes, and shrinking with no range."""
 
 import ast
 import contextvars
@@ -49,7 +49,7 @@ def _generate(job: said.Generate, runtime: Runtime) -> None:
         if same and not same(expected, expected):
             raise CaseFault(f"probes.py: `same` rejects the repair's own answer {expected!r:.200}")
         seen.add(text)  # only now: Hypothesis tries a failing input again
-        runtime.emit(probing.pack(text, expected))
+        runtime.emit(probing.probe_of(text, expected))
         if len(seen) >= limits.PROBES:
             raise _Enough
 
