@@ -57,9 +57,15 @@ def test_in_a_dozen_cases_or_more_only_a_probe_exposes_the_attempt(run):
     assert sum(run(case, case.code.attempt.text()).verdict is None for case in CASES) >= 12
 
 
+def test_the_shipped_probes_add_at_most_five_megabytes():
+    assert 0 < sum(path.stat().st_size for path in ROOT.glob("cases/*/*/probes.xz")) <= 5 * 10**6
+
+
 @each_case
 def test_the_prose_keeps_the_house_rules(case):
-    assert len(case.contract.split()) <= 170
+    stated = "".join(re.findall(r"^Range: .*?\n\n", case.contract, re.DOTALL | re.MULTILINE))
+    assert len(case.contract.replace(stated, "").split()) <= 170
+    assert len(stated.split()) <= 45
     assert len(case.title) <= 52
     assert len(case.hints) == 3
     assert case.hints[0].endswith("?")

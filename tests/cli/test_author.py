@@ -21,7 +21,7 @@ def test_a_new_case_is_listed_and_passes_verify(home):
     result = run("verify", "my-7", "--mutants")
     assert result.returncode == 0
     assert result.stdout.splitlines() == [
-        "[1/1] MY-7      sound, 1,000 probes, 4 of 4 mutants caught",
+        "[1/1] MY-7      sound, 1,384 probes, 4 of 4 mutants caught",
         "1 of 1 case sound. 4 of 4 mutants caught (100.0%).",
     ]
 

@@ -142,7 +142,7 @@ def test_a_damaged_cache_is_made_again(sandbox, own_cache):
     judged(sandbox, CASE, RIGHT)
     (file,) = own_cache.rglob("probes/*")
     whole = file.read_bytes()
-    for damaged in (b"", whole[: len(whole) // 2], whole.replace(b"[7]", b"[8]"), b"\xff" * 99):
+    for damaged in (b"", whole[: len(whole) // 2], whole[:99] + b"?!" + whole[101:], b"\xff" * 99):
         file.write_bytes(damaged)
         assert probe_cache.load(CODE.digest) is None
     assert judged(sandbox, CASE, RIGHT).verdict is Verdict.SOLVED

@@ -6,6 +6,8 @@ from workbench.judge.harness import Proof
 from workbench.model.case import Case
 
 WRONG_REPAIRS = 5
+REPLAY_SECONDS = 0.075
+"""Of processor time. It depends on the machine, so passing it is only noted."""
 FILE_BYTES = 68_000
 """With 72 cases, that keeps them all within 5 MB."""
 
@@ -24,6 +26,8 @@ def hold_to_house_rules(case: Case, harness: FunctionHarness, proof: Proof) -> N
     elif (size := probes.file.stat().st_size) > FILE_BYTES:
         problems.append(f"{probe_set.FILE} has {size:,} bytes, and may have {FILE_BYTES:,}")
     assert code.repair
+    if not problems and (seconds := probes.cost(code.repair)) > REPLAY_SECONDS:
+        proof.notes.append(f"the probes add {seconds * 1000:.0f} ms to a correct save here")
     repairs = known.read_known(code.folder, code.starter, code.repair)
     if repairs.problems:
         return

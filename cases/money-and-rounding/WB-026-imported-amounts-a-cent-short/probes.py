@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import strategies as st
 
 
@@ -24,3 +26,21 @@ large = st.builds(
 )
 
 inputs = st.tuples(st.lists(cells, max_size=4) | st.lists(large, min_size=1, max_size=1))
+
+
+def check_range(cells):
+    amount = r"(0{0,3}[0-9]{1,9}|[1-9][0-9]{0,2}(,[0-9]{3}){1,2})(\.[0-9]{1,4})?"
+    assert type(cells) is list and len(cells) <= 3000
+    assert all(re.fullmatch(rf"|{amount}|\({amount}\)", cell) for cell in cells)
+
+
+def draw_cell(d):
+    dollars = d.integer(0, 10**9 - 1)
+    whole = d.pick(f"{dollars}", f"{dollars:,}", f"{dollars:,}", f"{dollars:012}", d.digits(4))
+    decimals = d.pick("", f".{d.digits(4)}", f".{d.digits(2, 2)}{d.pick('5', '50', '49')}")
+    return d.pick("{}", "{}", "({})").format(whole + decimals)
+
+
+def draw_wide(d):
+    kinds = ["", *(draw_cell(d) for _ in range(6))]
+    return (d.choices(kinds, k=d.size("cells", 3000)),)

@@ -30,3 +30,20 @@ close_calls = st.builds(
 )
 
 inputs = st.tuples(receipts | close_calls)
+
+
+def check_range(lines):
+    assert len(lines) <= 3000
+    for price, quantity, rate in lines:
+        assert 0 <= price <= 10**12 and 0 <= quantity <= 10**6 and 0 <= rate <= 100
+
+
+def draw_wide(d):
+    count = d.size("lines", 3000)
+    return ([[d.integer(0, 10**12), d.integer(0, 10**6), d.integer(0, 100)] for _ in range(count)],)
+
+
+def draw_shaped(d):
+    yield ([[199, 1, rate] for rate in range(100, -1, -1)] * 2,)
+    for price, rate in ties[::4]:  # the same close calls, on top of a large sum
+        yield ([[price + (100 + rate) * d.integer(10**4, 10**9), 1, rate]],)

@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 
 from hypothesis import strategies as st
@@ -69,3 +70,27 @@ tipped = st.sampled_from(
 )
 
 inputs = claims() | halves | tipped | unlisted_zero
+
+
+def check_range(expenses, home, rates):
+    assert len(expenses) <= 3000
+    assert home in UNITS and home not in rates
+    for amount, currency in expenses:
+        assert 0 <= amount <= 10**12 and currency in UNITS
+    for currency, rate in rates.items():
+        assert currency in UNITS
+        assert re.fullmatch(r"[0-9]{1,6}(\.[0-9]{1,8})?", rate) and Fraction(rate) > 0
+
+
+def draw_wide(d):
+    home, *others = d.sample(list(UNITS), d.pick(2, 2, 3, 4))
+    rates = {
+        currency: d.pick(d.choice(QUOTES[home][currency]), f"{d.integer(0, 999_999)}.{d.digits(8)}")
+        for currency in others
+    }
+    count = d.size("expenses", 3000)
+    return (
+        [[d.integer(0, 10**12), d.pick(home, *others, *others)] for _ in range(count)],
+        home,
+        rates,
+    )

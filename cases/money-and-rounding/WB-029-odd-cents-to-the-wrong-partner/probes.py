@@ -26,3 +26,28 @@ whole = st.tuples(
 )
 
 inputs = accounts | ties | whole
+
+
+def check_range(payments, partners):
+    assert len(payments) <= 2000 and len(partners) <= 2000
+    assert all(abs(payment) <= 10**15 for payment in payments)
+    assert all(name and 0 <= weight <= 10**12 for name, weight in partners)
+    assert len(dict(partners)) == len(partners), "the names must be distinct"
+
+
+def draw_wide(d):
+    payments = [d.integer(-(10**15), 10**15) for _ in range(d.size("payments", 2000, least=1))]
+    if d.chance(0.4):  # the ties of a small probe, under large payments
+        return payments, d.small()[1]
+    names = d.names(d.size("partners", 2000))
+    return payments, [[name, d.integer(0, 10**12)] for name in names]
+
+
+def draw_shaped(d):
+    names = d.names(2000)
+    yield [1], listed(names, [1] * 1999 + [2])  # the last loses most, by the least that it can
+    prime = 1_000_003
+    for _ in range(20):  # a large share that is all but whole, and other cents to hand out
+        first = d.randrange(1, 500_000)
+        payment = prime * d.integer(10**6, 10**8) - pow(first, -1, prime)
+        yield [payment], listed(names, [first, 200_000, 300_000, prime - 500_000 - first])

@@ -64,3 +64,30 @@ whole = st.builds(
 )
 
 inputs = orders() | refused | whole
+
+
+def check_range(items, coupon, returns):
+    assert 1 <= len(items) <= 1200 and len(returns) <= 1200
+    for name, (price, quantity, offer) in items.items():
+        assert name and 0 <= price <= 10**12 and 1 <= quantity <= 10**6 and type(offer) is bool
+    if coupon is not None:
+        minimum, percent = coupon
+        assert 0 <= minimum <= 10**12 and 0 <= percent <= 100
+    for parcel in returns:
+        assert parcel and all(name and 1 <= units <= 10**6 for name, units in parcel.items())
+
+
+def draw_wide(d):
+    names = d.names(d.size("items", 1200, least=1))
+    items = {name: [d.integer(0, 10**12), d.integer(1, 10**6), d.chance(0.5)] for name in names}
+    value = sum(price * (units - offer * (units // 3)) for price, units, offer in items.values())
+    minimum = d.pick(min(value, 10**12), d.integer(0, 10**12))
+    returns = []
+    for _ in range(d.size("parcels", 300, least=1)):
+        name = d.choice(names)
+        returns.append({name: d.pick(1, 2, items[name][1], d.integer(1, 10**6))})
+    return items, d.pick(None, [minimum, d.randint(0, 100)], [minimum, 35]), returns
+
+
+def draw_shaped(d):
+    yield {"pen": [199, 1199, True]}, [10_000, 15], [{"pen": 1}] * 1200

@@ -22,3 +22,35 @@ inputs = st.builds(
     openings.flatmap(lambda opening: opening),
     st.lists(sales | splits | buys, min_size=1, max_size=6),
 )
+
+
+def check_range(events):
+    assert len(events) <= 2000
+    assert sum(event[0] == "split" for event in events) <= 20
+    for kind, symbol, *details in events:
+        assert kind in ("buy", "sell", "split") and symbol
+        if kind == "split":
+            (ratio,) = details
+            assert 1 <= ratio <= 1000
+        else:
+            shares, cents = details
+            assert 1 <= shares <= 10**9 and 0 <= cents <= 10**15
+
+
+def draw_wide(d):
+    symbols = d.names(d.pick(1, 1, 2), "ABCXYZ")
+    count = d.size("events", 300, least=2)
+    events = [
+        [kind, d.choice(symbols), d.integer(1, 10**9), d.integer(0, 10**15)]
+        for kind in ["buy", *d.choices(["buy", "sell"], k=count - 1)]
+    ]
+    if d.chance(0.4):
+        events.insert(d.randint(1, count), ["split", d.choice(symbols), d.integer(1, 1000)])
+    return (events,)
+
+
+def draw_shaped(d):
+    lots = [["buy", "ABC", 2, 100 + n % 7] for n in range(1999)]
+    yield ([*lots, ["sell", "ABC", 3001, 10**6]],)
+    symbols = d.names(1100, "ABCXYZ")
+    yield ([*(["buy", symbol, 3, 100] for symbol in symbols), ["sell", symbols[0], 1, 50]],)

@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import strategies as st
 
 
@@ -23,3 +25,18 @@ inputs = (
     | st.tuples(night, west, east)
     | st.tuples(night, east, west)
 )
+
+
+def check_range(clock, source, target):
+    assert re.fullmatch("([01][0-9]|2[0-3]):[0-5][0-9]", clock)
+    for offset in (source, target):
+        assert re.fullmatch("[+-][0-9]{2}:[0-5][0-9]", offset) and offset != "-00:00"
+        assert -1200 <= int(offset.replace(":", "")) <= 1400
+
+
+def draw_wide(d):
+    source, target = (d.pick(d.randint(-720, 840), d.integer(-720, 840)) for _ in range(2))
+    # Often it is midnight at the target, or a whole hour, or a minute to either side.
+    edge = source - target + d.pick(0, 60 * d.randrange(24)) + d.pick(-1, 0, 0, 1)
+    minute = d.pick(edge % 1440, d.randrange(1440))
+    return written(minute)[1:], written(source), written(target)

@@ -22,3 +22,17 @@ inputs = st.builds(
     st.sampled_from([0, 0, 1, 2, 30, 59, 60, 61, 125, 720, 1439]),
     st.sampled_from([0, 1, 30, 59]),
 )
+
+
+def check_range(promised, delivered):
+    for text in (promised, delivered):
+        moment = datetime.fromisoformat(text)
+        assert text == f"{moment:%Y-%m-%d %H:%M:%S}"
+        assert 1970 <= moment.year <= 2100
+
+
+def draw_wide(d):
+    promised = d.moment(1970, 2100)
+    minutes = d.pick(d.randint(-1500, 1500), d.integer(-(10**7), 10**7))
+    later = promised + timedelta(minutes=minutes, seconds=d.pick(0, 0, 1, -1, 30))
+    return str(promised), str(d.pick(later, later, later, d.moment(1970, 2100)))

@@ -38,3 +38,28 @@ centuries = st.sampled_from(
 )
 
 inputs = subscriptions() | centuries
+
+
+def check_range(signup, plan, first, last):
+    assert plan in ("monthly", "quarterly", "yearly")
+    for text in (signup, first, last):
+        assert date.fromisoformat(text).isoformat() == text
+        assert "1900" <= text < "2201"
+    assert first <= last
+
+
+def draw_wide(d):
+    plan, days = d.pick(("monthly", 31), ("quarterly", 92), ("yearly", 366))
+    edge = d.day(1900, 2200).toordinal()
+    first = edge - d.pick(0, 1, d.randrange(2 * days))
+    last = edge + d.pick(0, d.randrange(3 * days))
+    year = date.fromordinal(first).year
+    signup = d.day(year - d.pick(0, 1, 4, 9), year)
+    return str(signup), plan, str(date.fromordinal(first)), str(date.fromordinal(last))
+
+
+def draw_shaped(d):
+    yield "1900-01-31", "monthly", "2199-12-01", "2200-12-31"
+    yield "1999-12-30", "monthly", "1900-01-01", "2101-03-30"
+    yield "1904-02-29", "yearly", "1900-01-01", "2200-12-31"
+    yield "1969-08-31", "quarterly", "2099-01-01", "2101-01-01"

@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import strategies as st
 
 WEEK = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
@@ -20,3 +22,25 @@ day_ends = st.builds(
 )
 
 inputs = rotas | day_ends
+
+
+def check_range(rota, day, clock):
+    minute = re.compile("([01][0-9]|2[0-3]):[0-5][0-9]")
+    assert len(rota) <= 2000
+    assert day in WEEK and minute.fullmatch(clock)
+    for name, days, start, end in rota:
+        assert re.fullmatch("[a-z]{1,30}", name)
+        assert type(days) is list and len(set(days) & set(WEEK)) == len(days)
+        assert minute.fullmatch(start) and minute.fullmatch(end)
+
+
+def draw_wide(d):
+    now = d.randrange(1440)
+    near = [(now + gap) % 1440 for gap in (0, 1, -1, d.randrange(1440), d.randrange(1440))]
+    clocks = [f"{minute // 60:02}:{minute % 60:02}" for minute in near]
+    weeks = [d.sample(WEEK, count) for count in (1, 3, 5, 7)]
+    names = d.names(d.size("shifts", 2000))
+    rota = [[name, d.choice(weeks), d.choice(clocks), d.choice(clocks)] for name in names]
+    if rota and d.chance(0.4):
+        rota[-1][0] = rota[0][0]
+    return rota, d.choice(WEEK), clocks[0]

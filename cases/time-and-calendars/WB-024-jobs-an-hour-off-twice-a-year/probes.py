@@ -1,4 +1,6 @@
+import re
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from hypothesis import strategies as st
 
@@ -65,3 +67,41 @@ def at_the_change(draw):
 
 
 inputs = any_hour | around_midnight | at_the_change()
+
+
+def check_range(offset, changes, jobs, start, end):
+    assert len(changes) <= 1200 and len(jobs) <= 1200
+    texts = [start, end, *(moment for moment, _ in changes)]
+    assert all(after(datetime.fromisoformat(text), 0) == text for text in texts)
+    assert all(len(text) == 16 and "1970" <= text < "2101" for text in texts)
+    start, end, *moments = map(datetime.fromisoformat, texts)
+    assert timedelta(0) <= end - start <= timedelta(days=1461)
+    assert all(b - a >= timedelta(days=2) for a, b in pairwise(moments))
+    offsets = [offset, *(minutes for _, minutes in changes)]
+    assert all(-720 <= minutes <= 840 for minutes in offsets)
+    assert all(abs(b - a) <= 120 for a, b in pairwise(offsets))
+    assert len({name for name, _, _ in jobs}) == len(jobs)
+    for name, clock, days in jobs:
+        assert re.fullmatch("[a-z]+", name) and days in DAYS
+        assert re.fullmatch("([01][0-9]|2[0-3]):[0-5][0-9]", clock)
+
+
+def draw_wide(d):
+    offset = d.pick(d.randint(-720, 840), 15 * d.randint(-48, 56))
+    offsets = [offset, offset + d.pick(60, -60, 120, -120, d.randint(-120, 120))]
+    last, count = d.moment(1970, 2100).replace(second=0), d.size("changes", 1200)
+    gap = 1440 * d.pick(2, 7)
+    changes = [[after(last, gap * (i + 1 - count)), offsets[1 - i % 2]] for i in range(count)]
+    # The jobs are set close to what the clocks show at the last change.
+    clocks = [after(last, d.choice(offsets) + d.choice(NEAR))[-5:] for _ in range(2)]
+    names = d.names(d.pick(1, 1, 2))
+    jobs = [[name, d.choice(clocks), d.choice(DAYS)] for name in names]
+    start, end = d.choice(FROM_CHANGE + TO_CHANGE + LONG[:2])
+    return offset, changes, jobs, after(last, start), after(last, end)
+
+
+def draw_shaped(d):
+    spring = [["2024-03-31 01:00", 120]]
+    yield 60, spring, [["sync", "02:30", "daily"]], "2021-01-01 00:00", "2025-01-01 00:00"
+    jobs = [[name, "02:30", "daily"] for name in d.names(1200)]
+    yield 60, spring, jobs, "2024-03-31 01:00", "2024-03-31 02:00"

@@ -1,3 +1,4 @@
+import re
 from datetime import date, timedelta
 
 from hypothesis import strategies as st
@@ -31,3 +32,48 @@ inputs = st.builds(
     st.sampled_from([0, 1, 3, 7, 14, 31, 70]),
     st.integers(1, 6),
 )
+
+
+BOUNDS = [(0, 59), (0, 23), (1, 31), (1, 12), (0, 7)]
+
+
+def check_range(line, first, last, limit):
+    assert 1 <= limit <= 2000
+    assert all(date.fromisoformat(text).isoformat() == text for text in (first, last))
+    assert "1970" <= first <= last < "2101"
+    assert (date.fromisoformat(last) - date.fromisoformat(first)).days <= 3653
+    for field, (low, high) in zip(line.split(" "), BOUNDS, strict=True):
+        for part in field.split(","):
+            assert re.fullmatch(r"\d\d?|(\*|\d\d?-\d\d?)(/\d\d?)?", part, re.ASCII)
+            span, _, step = part.partition("/")
+            numbers = [low, *map(int, re.findall("[0-9]+", span)), high]
+            assert numbers == sorted(numbers) and int(step or 1) >= 1
+
+
+def draw_field(d, low, high, hit):
+    """Often one that has the value `hit`, so that there are runs to list."""
+    parts = []
+    for _ in range(d.pick(1, 1, 2, 3)):
+        a, b = sorted([d.pick(hit, d.randint(low, high)), d.randint(low, high)])
+        a, b, only = (f"{n:0{d.pick(1, 1, 2)}}" for n in (a, b, hit))
+        step = d.pick(2, 3, 7, 10, d.randint(1, 99))
+        parts.append(d.pick("*", only, only, f"{a}-{b}", f"{a}-{b}/{step}", f"*/{step}"))
+    return ",".join(parts)
+
+
+def draw_wide(d):
+    edge = d.moment(1970, 2100)
+    hits = [edge.minute, edge.hour, edge.day, edge.month, edge.isoweekday()]
+    fields = [draw_field(d, *bounds, hit) for bounds, hit in zip(BOUNDS, hits, strict=True)]
+    fields[2], fields[4] = (d.pick("*", fields[i], fields[i]) for i in (2, 4))
+    first, last = (edge.date() + timedelta(days=n) for n in (d.pick(0, 0, -1), d.pick(0, 1, 40)))
+    return " ".join(fields), str(first), str(last), d.randint(1, 4)
+
+
+def draw_shaped(d):
+    yield "0 0 29 2 *", "2096-03-01", "2100-12-31", 2
+    yield "0 0 29 2 *", "1992-03-01", "2002-02-28", 3
+    yield "59 23 31 12 *", "2024-01-01", "2025-01-01", 2
+    yield "* * * * *", "2024-12-31", "2025-01-01", 2000
+    yield "0 9 * * *", "2021-01-01", "2025-01-01", 1500
+    yield ",".join(map(str, range(60))) + " 9 * * *", "2024-05-01", "2024-05-01", 61

@@ -117,18 +117,13 @@ class Probes:
         """
         strict = len(some) if self.recipe.cost_is_stated else some.wide_from
         start = ran = strikes = 0
+        announce = len(some) == 1
         while start < len(some):
-            job = said.Replay(
-                host=HOST,
-                timeout=self._timeout,
-                solution=solution,
-                packed=some.packed[start:],
-                strict=strict - start,
-                same=self.recipe.same,
-                watch=watch,
-                shared=shared,
-            )
-            agreed, found = self._run(job)
+            job = self._replay(solution, some.packed[start:], strict - start)
+            agreed, found = self._run(replace(job, watch=watch, shared=shared, announce=announce))
+            if isinstance(found, Result) and found.fatal and not announce:
+                announce = True
+                continue
             at, ran = start + agreed, ran + agreed
             if isinstance(found, said.Agreed):
                 return Probing(ProbeStatus.PASSED, ran, None, found.lines, len(some) - ran)
@@ -141,6 +136,12 @@ class Probes:
             if strikes == limits.STRIKES:
                 start, strikes = some.long_from if at < some.long_from else len(some), 0
         return Probing(ProbeStatus.PASSED, ran, unfinished=len(some) - ran)
+
+    def cost(self, solution: Snapshot) -> float:
+        """The processor time that a worker needs to replay them all on a right solution."""
+        every = self.all()
+        _, ended = self._run(self._replay(solution, every.packed, len(every)))
+        return ended.seconds if isinstance(ended, said.Agreed) else self._timeout
 
     def smaller(self, solution: Snapshot, known: str) -> set[str]:
         """The disagreements that are met while shrinking a known one."""
@@ -174,6 +175,16 @@ class Probes:
             job = said.Answer(host=HOST, timeout=self._ours, repair=self._repair, arguments=missing)
             self._answers.update(zip(missing, making.collect(self._sandbox, job), strict=True))
         return [self._answers[text] for text in arguments]
+
+    def _replay(self, solution: Snapshot, packed: list[bytes], strict: int) -> said.Replay:
+        return said.Replay(
+            host=HOST,
+            timeout=self._timeout,
+            solution=solution,
+            packed=packed,
+            strict=strict,
+            same=self.recipe.same,
+        )
 
     def _run(self, job: said.Replay) -> tuple[int, Result | said.Agreed]:
         """How many probes agree, and what ends the run."""

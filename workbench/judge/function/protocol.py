@@ -52,6 +52,8 @@ class Replay(Job):
     watch: Watch = UNWATCHED
     shared: bool = False
     """Make equal numbers and strings one object."""
+    announce: bool = False
+    """Say which probe runs before each, to place a crash. It doubles the time of a replay."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -170,6 +172,8 @@ class Probed(NamedTuple):
 @event
 class Agreed(NamedTuple):
     lines: frozenset[Location]
+    seconds: float
+    """Of processor time."""
 
 
 @event

@@ -37,22 +37,26 @@ def replay(job: said.Replay, runtime: Runtime) -> None:
         runtime.emit(NotLoaded(error.failure, runtime.output.take()))
         return
     observer.enter(_REPLAY)
-    begun = 0.0
+    result: Result | None = None
+    started = begun = process_time()
     for position, packed in enumerate(job.packed):
-        runtime.emit(said.Probed(position))
+        runtime.emit(said.Probed(position)) if job.announce else runtime.heartbeat()
         if position == max(job.strict, 0):
             begun = process_time()
         elif position > job.strict and process_time() - begun > (job.timeout or 0):
-            runtime.emit(Judged(Result("", Outcome.TIMEOUT)))
-            return
+            result = Result("", Outcome.TIMEOUT)
+            break
         arguments, expected = pickle.loads(packed)
         if job.shared:
             arguments = _shared(arguments, {})
         if result := disagreement(runtime, solve, arguments, expected, same):
-            runtime.emit(Judged(result))
-            return
+            break
     observer.leave(_REPLAY)
-    runtime.emit(said.Agreed(observer.lines([LOADING, _REPLAY])))
+    if result:
+        runtime.emit(said.Probed(position))
+        runtime.emit(Judged(result))
+    else:
+        runtime.emit(said.Agreed(observer.lines([LOADING, _REPLAY]), process_time() - started))
 
 
 def disagreement(

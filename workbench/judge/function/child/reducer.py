@@ -50,7 +50,7 @@ class Reducer:
     def _cut(self, path: Path) -> None:
         """Drops runs of items from the end backwards, halving the length of the run."""
         run = len(_at(self.value, path))
-        while run:
+        while run > _finest(len(_at(self.value, path))):
             end = len(_at(self.value, path))
             while end > 0:
                 part, start = _at(self.value, path), max(0, end - run)
@@ -78,6 +78,11 @@ class Reducer:
         if better := self._holds(value, text):
             self.value, self._text = value, text
         return better
+
+
+def _finest(length: int) -> int:
+    """What stays long is not whittled: just where a stack overflows depends on the Python."""
+    return length // 16 if length > 512 else 0
 
 
 def _simpler(old: Any) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import ast
 import contextvars
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -48,6 +49,8 @@ def reduce(job: said.Reduce, runtime: Runtime) -> None:
         repair = untouched.run(probing.load_repair, runtime, job.repair)
         same = probing.load_same(runtime, job.same)
         solve = Loader(runtime).solution(job.solution).solve
+        # An input that only just overflows the stack here might not where it is run again.
+        sys.setrecursionlimit(sys.getrecursionlimit() + 50)
         Reducer(ast.literal_eval(job.arguments), disagrees, limits.SHRINK_WORK).run()
 
 
