@@ -5,6 +5,7 @@ from typing import NamedTuple
 from workbench.model.case import Kind
 from workbench.model.report import VEILED, Mark, Outcome, Report, Result, Role, Verdict
 from workbench.model.rows import tally
+from workbench.present.folding import fold
 from workbench.text import count
 
 MARKS = {
@@ -69,9 +70,16 @@ def particulars(fixture: Result) -> list[tuple[str, str]]:
     error = fixture.error
     skipped = "not run, after an earlier timeout or crash"
     parts = (
-        ("input", fixture.input),
-        ("expected", fixture.expected),
-        ("actual", fixture.actual),
+        *(
+            (
+                name,
+                getattr(fixture, name)
+                if fixture.role is Role.FIXTURE
+                else fold(getattr(fixture, name)),
+            )
+            for name in ("input", "expected", "actual")
+        ),
+        ("note", fixture.note),
         ("differs", fixture.difference),
         (
             "skipped",
