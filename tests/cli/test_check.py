@@ -150,3 +150,13 @@ def test_work_and_progress_outlast_a_changed_and_a_removed_case(home, folder):
     result = run("check", "--all")
     assert (result.returncode, files_in(home)) == (0, before)
     assert f"{path} was left alone" in result.stderr
+
+
+def test_a_solve_stands_when_the_case_has_since_grown_stricter(home):
+    write_case(home, probes="from hypothesis import strategies as st\ninputs = st.just((1, 1))\n")
+    write_solution(home, FITS_THE_FIXTURES)
+    assert run("check", "my-1").returncode == 0
+    write_case(home)
+    again = run("check", "my-1").stdout
+    assert "Your solve stands" in again and "solve(7, 1)" in again
+    assert recorded(home)["MY-1"]["status"] == "solved"

@@ -23,6 +23,7 @@ from workbench.judge.judge import Judge
 from workbench.library.kinds import judge_for
 from workbench.model.report import Report, Result, Verdict, reproduces
 from workbench.practice.checking import Checking
+from workbench.present.wording import SOLVE_STANDS
 from workbench.sandbox.sandbox import Sandbox
 from workbench.workspace.work import Work
 
@@ -65,6 +66,8 @@ def _one(sandbox: Sandbox, case_id: str, file: Path | None, as_json: bool, revea
         say_json(reports.as_json(work.case, shown, own) | {"wrong_turn": wrong_turn})
     else:
         reports.say_report(work.case, shown, own)
+        if report.verdict is Verdict.INCOMPLETE and not file and work.entry.debriefed:
+            say(f"\n{SOLVE_STANDS}")
         if wrong_turn:
             say("\nThis is the known wrong turn: its results are exactly the unsuccessful fix's.")
             say("To see why that fails, press w on the bench, or use `show --spoilers`.")

@@ -15,6 +15,7 @@ MARKS = {
     Outcome.TIMEOUT: "∞",
     Outcome.SKIPPED: "-",
 }
+SOLVE_STANDS = "Your solve stands, but this version fails on the input shown."
 
 
 class Terms(NamedTuple):
@@ -47,7 +48,9 @@ def headline(report: Report) -> str:
     if report.verdict is Verdict.SOLVED:
         if report.fixtures_only:
             return f"all {total} pass (fixtures only)"
-        return f"{count(total, terms.fixture)} and {count(report.probing.count, terms.probe)} pass"
+        passing = f"{count(total, terms.fixture)} and {count(report.probing.count, terms.probe)}"
+        slow = report.probing.unfinished
+        return f"{passing} pass" + f"; {slow:,} more were too slow to finish" * bool(slow)
     return f"{passed} of {total} pass"
 
 

@@ -5,7 +5,7 @@ from rich.text import Text
 from workbench.model.case import Kind
 from workbench.model.report import VEILED, Outcome, Role, Verdict
 from workbench.present.bench_state import BenchState
-from workbench.present.wording import TERMS, headline
+from workbench.present.wording import SOLVE_STANDS, TERMS, headline
 from workbench.tui.lines import line, score
 from workbench.tui.listings import TAB
 
@@ -31,7 +31,7 @@ def verdict(state: BenchState) -> Text:
     return line((words + ", fixtures only" * only, style))
 
 
-def advice(state: BenchState, kind: Kind, editing: bool) -> Text:
+def advice(state: BenchState, kind: Kind, *, editing: bool, solved_before: bool) -> Text:
     """What to do next."""
     report = state.current
     if state.blocked:
@@ -51,6 +51,8 @@ def advice(state: BenchState, kind: Kind, editing: bool) -> Text:
         return line((" Solved ", "solved"), (f" {headline(report)}. ", "good"), keys)
     if report and report.notes:
         return line((report.notes[0], "warn"))
+    if report and report.verdict is Verdict.INCOMPLETE and solved_before:
+        return line((SOLVE_STANDS, "warn"))
     if report and state.examined.wrong_turn:
         key = "esc, then w" if editing else "w"
         return line((f"This is the known wrong turn. Press {key} to learn why it fails.", "warn"))

@@ -254,7 +254,9 @@ class Bench(Page[None]):
             with suppress(WorkbenchError):
                 state.unveil(self.work.entry.sees_hidden)
         self._top.show(line((case.id, "heading"), "  ", (case.title, "bold")), verdict(state))
-        self._advice.show(advice(state, case.kind, editing=bool(self.editor)))
+        self._advice.show(
+            advice(state, case.kind, editing=bool(self.editor), solved_before=self._debriefed)
+        )
         self.panes.draw_results()
         # Not `call_after_refresh`, which can come before the panes have asked to be painted.
         self.set_timer(_FRAME_SECONDS, self._draw_the_rest)
