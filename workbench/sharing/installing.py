@@ -65,8 +65,7 @@ def install_pack(space: Workspace, new: Opened, source: str, summary: ImportSumm
             else:
                 summary.replaced += 1
         if gone := [i for i in (old.ids if old else ()) if i not in members]:
-            cause = f"no longer has {', '.join(gone)}. Any work of yours stays"
-            summary.warnings.add(problem(cause))
+            summary.warnings.add(problem(f"no longer has {', '.join(gone)}. Your work stays"))
         parcels = {i: before[i][1] if i in before else None for i in (old.ids if old else ())}
         if not (old and old.name == new.name and [*parcels.items()] == [*members.items()]):
             pythons = {i: parcel.python for i, (_, parcel) in before.items()}

@@ -30,8 +30,7 @@ class Likeness(NamedTuple):
         if case.code.starter.is_folder:
             both = set(starter) & set(repair)
             starter, repair = ([t for t in side if t not in both] for side in (starter, repair))
-        texts = (_hash(text.split()) for text in (case.title, case.contract))
-        return cls(*texts, _hash(starter), _hash(repair))
+        return cls(*map(_hash, (case.title.split(), case.contract.split(), starter, repair)))
 
     @property
     def key(self) -> str:

@@ -51,7 +51,7 @@ class Ownership:
 
     def settle(self) -> list[str]:
         """For each id that a pack has left, and a case from elsewhere has taken since."""
-        notes, catalog = [], self._space.catalog
+        notes, catalog = list[str](), self._space.catalog
         for case_id, record in self._records().items():
             found = catalog.summary(case_id)
             if record["pack"] and found and found.origin is not Origin.PACK:

@@ -191,7 +191,8 @@ class WorkbenchApp(App[None]):
     def action_import(self) -> None:
         from workbench.tui.screens.importing import Import
 
-        self.push_screen(Import(self.workspace), lambda _: self.browser.action_reload())
+        screen = Import(self.workspace)
+        self.push_screen(screen, lambda _: self.browser.action_reload(screen.first_case))
 
     async def action_quit(self) -> None:
         self._after_editing(self.exit)

@@ -11,6 +11,7 @@ from textual.worker import get_current_worker
 
 from workbench.errors import WorkbenchError
 from workbench.model.case import Origin
+from workbench.practice.standing import by_pack
 from workbench.text import count
 from workbench.tui.context import Context, OpenCase
 from workbench.tui.lines import line, prose
@@ -37,7 +38,11 @@ class Browser(Page[None]):
             tooltip="Open the case, or fold the category",
         ),
         Binding(
-            "delete", "remove", "Remove", key_display="del", tooltip="Remove this imported case"
+            "delete",
+            "remove",
+            "Remove",
+            key_display="del",
+            tooltip="Remove this pack or imported case",
         ),
         Binding("exclamation_mark", "problems", "Problems", tooltip="Show what could not be read"),
         Binding(
@@ -50,7 +55,7 @@ class Browser(Page[None]):
         Binding("f", "filter", "Filter", tooltip="Show all, new, started or solved cases"),
         NEXT,
         Binding("m", "app.map", "Map", tooltip="Show your failure map"),
-        Binding("I", "app.import", "Import", tooltip="Import cases from Failure Map"),
+        Binding("I", "app.import", "Import", tooltip="Import a pack, or cases"),
         Binding("r", "reload", "Read the cases and the progress again", show=False),
         Binding("left", "fold(False)", "Close the category", show=False),
         Binding("right", "fold(True)", "Open the category", show=False),
@@ -85,9 +90,13 @@ class Browser(Page[None]):
         shown = self._preview.forget()
         self._tree.load(self._workspace.catalog, self.context.entries())
         self._narrow(prefer or shown)
-        standings = self._tree.standings.values()
+        standings = self._tree.categories
         solved, total = sum(s.solved for s in standings), sum(s.total for s in standings)
         self._heading = line(("fm-workbench", "heading"), f"  {solved:,} of {total:,} solved")
+        if packs := by_pack(self._workspace.catalog, self.context.entries()):
+            pack = next((pack for pack in packs if pack.solved < pack.total), packs[-1])
+            done = f"  {pack.solved} of {pack.total} solved in {pack.category}"
+            self._heading = line(("fm-workbench", "heading"), done)
         self.on_resize()
 
     @property
@@ -107,7 +116,7 @@ class Browser(Page[None]):
         return {
             "search": self.focused is not self._search,
             "clear": bool(self._search.display or self._status),
-            "remove": bool(case and case.origin is Origin.IMPORTED),
+            "remove": bool(self._tree.pack or (case and case.origin is Origin.IMPORTED)),
             "problems": bool(self._workspace.catalog.problems),
         }.get(action, True)
 
@@ -146,12 +155,24 @@ class Browser(Page[None]):
 
     def action_remove(self) -> None:
         def remove(agreed: bool | None) -> None:
-            if agreed and case_id:
+            if agreed and pack:
+                self._remove_pack(pack)
+            elif agreed and case_id:
                 self._remove(case_id)
 
-        case_id = self.highlighted
+        case_id, pack = self.highlighted, self._tree.pack
         question = f"Remove the imported case {case_id}? Your solution and progress stay."
+        if pack:
+            question = f"Remove the whole pack {pack}? Your solutions and progress stay."
         self.app.push_screen(Confirm(question), remove)
+
+    @work(thread=True)
+    def _remove_pack(self, name: str) -> None:
+        from workbench.sharing.installing import remove_pack
+
+        with self.reporting():
+            remove_pack(self._workspace, self._workspace.catalog.require_pack(name))
+        self.call_later(self.action_reload)
 
     @work(thread=True)
     def _remove(self, case_id: str) -> None:
@@ -169,7 +190,7 @@ class Browser(Page[None]):
 
     def on_input_submitted(self) -> None:
         self.set_focus(self._tree)
-        if sum(map(len, (self._tree.matches or {}).values())) == 1:
+        if self._tree.found == 1:
             self.action_open()
 
     def on_row_list_chosen(self) -> None:
@@ -178,9 +199,7 @@ class Browser(Page[None]):
     def _narrow(self, prefer: str | None) -> None:
         tree = self._tree
         tree.narrow(self._search.value, self._status, prefer)
-        found = (
-            None if tree.matches is None else count(sum(map(len, tree.matches.values())), "case")
-        )
+        found = None if tree.matches is None else count(tree.found, "case")
         tree.set_titles(f"Cases · {self._status} only" if self._status else "Cases", found or "")
         tree.empty = "No case matches. Press esc to see them all."
         if problems := self._workspace.catalog.problems:

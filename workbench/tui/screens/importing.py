@@ -30,6 +30,8 @@ class Import(Prompt):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(Field(placeholder="Path"), TextPane("Import", prose(_FORMS)))
         self._workspace, self._importing = workspace, False
+        self.first_case: str | None = None
+        """Of the pack that was imported."""
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
@@ -56,6 +58,7 @@ class Import(Prompt):
 
         try:
             summary = import_all(space, paths, advance)
+            self.first_case = next((ids[0] for ids in summary.packs.values()), None)
             blocks = prose("\n".join(summary.lines()))
         except WorkbenchError as error:
             blocks = prose(str(error), "warn")

@@ -1,4 +1,4 @@
-"""Categories with their cases beneath, for any number of cases."""
+"""Packs and categories with their cases beneath, for any number of cases."""
 
 from bisect import bisect_right
 from collections.abc import Callable
@@ -9,7 +9,15 @@ from rich.text import Text
 
 from workbench.library.catalog import Catalog
 from workbench.model.case import Kind, Summary
-from workbench.practice.standing import CategoryStanding, by_category, matching, status_of
+from workbench.practice.standing import (
+    PACK,
+    CategoryStanding,
+    by_category,
+    matching,
+    standing_in,
+    status_of,
+    under_packs,
+)
 from workbench.tui.lines import Part, line, spread
 from workbench.tui.widgets.pane import RowList
 from workbench.workspace.progress import Entry, Status
@@ -42,16 +50,30 @@ class CaseTree(RowList):
     def load(self, catalog: Catalog, entries: dict[str, Entry]) -> None:
         self._catalog, self._entries = catalog, entries
         self._summary = lru_cache(maxsize=500)(catalog.summary)
-        self._ids = lru_cache(maxsize=None)(catalog.ids)
-        self.standings = {s.category: s for s in by_category(catalog, entries)}
+        self._ids = lru_cache(maxsize=None)(self._ids_under)
+        self._packs = {PACK + name: ids for name, ids in catalog.packs.items()}
+        self.categories = by_category(catalog, entries)
+        # A case that came in a pack is listed only there.
+        own = {*self._packs, *catalog.packed.counts()}
+        self.standings = {name: standing_in(name, self._ids(name), entries) for name in self._packs}
+        for s in self.categories:
+            name = s.category
+            self.standings[name] = standing_in(name, self._ids(name), entries) if name in own else s
+        self.standings = {name: s for name, s in self.standings.items() if s.total}
+
+    def _ids_under(self, name: str) -> list[str]:
+        catalog = self._catalog
+        return self._packs.get(name, []) + [i for i in catalog.ids(name) if i not in catalog.packed]
 
     def narrow(self, text: str, status: Status | None, prefer: str | None) -> None:
         """Show what matches, with the cursor on `prefer` if that is among it."""
         narrowed = text.split() or status
-        self.matches = matching(self._catalog, self._entries, text, status) if narrowed else None
+        found = matching(self._catalog, self._entries, text, status) if narrowed else None
+        self.matches = found and under_packs(self._catalog, found)
         self._folded_matches: set[str] = set()
         if prefer and not narrowed and (case := self._summary(prefer)):
-            self._opened[case.category] = True
+            pack = self._catalog.pack_of(prefer)
+            self._opened[PACK + pack if pack else case.category] = True
         self._group()
         rows = (
             start + 1 + ids.index(prefer)
@@ -63,6 +85,18 @@ class CaseTree(RowList):
     @property
     def category(self) -> str | None:
         return self._locate(self.cursor)[0] if self.count else None
+
+    @property
+    def pack(self) -> str | None:
+        """The name of the pack at the cursor."""
+        name = self.category
+        return name.removeprefix(PACK) if name and name in self._packs else None
+
+    @property
+    def found(self) -> int:
+        """How many cases match. One may be in two packs."""
+        groups = (self.matches or {}).values()
+        return len(set[str]().union(*groups)) if self._packs else sum(map(len, groups))
 
     @property
     def case(self) -> Summary | None:

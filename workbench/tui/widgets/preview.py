@@ -43,7 +43,7 @@ class Preview(TextPane):
             return
         done = f"{standing.solved:,} solved, {standing.started:,} started"
         text = f"{count(standing.total, 'case')}: {done}."
-        self.show(prose(f"{text}\n\nPress enter to open or close the category."))
+        self.show(prose(f"{text}\n\nPress enter to open or close it."))
 
     def forget(self) -> str | None:
         """Stop any work for the case that is shown, and return its id."""
