@@ -50,16 +50,15 @@ def standing_in(name: str, ids: list[str], entries: dict[str, Entry]) -> Categor
 def next_in_pack(
     catalog: Catalog, entries: dict[str, Entry], near: str | None, passed: Collection[str] = ()
 ) -> str | None:
-    """The first unsolved case of a pack that has `near`, or with None of any pack.
+    """The first unsolved case of a pack that has `near`, or else of any pack.
 
     Once the user has `passed` over `near`, the search begins after it.
     """
-    for ids in catalog.packs.values():
-        if near is None or near in ids:
-            after = ids.index(near) if near and near in passed else 0
-            for case_id in ids[after:] + ids[:after]:
-                if case_id not in passed and status_of(entries, case_id) is not Status.SOLVED:
-                    return case_id
+    for ids in sorted(catalog.packs.values(), key=lambda ids: near not in ids):
+        after = ids.index(near) if near and near in ids and near in passed else 0
+        for case_id in ids[after:] + ids[:after]:
+            if case_id not in passed and status_of(entries, case_id) is not Status.SOLVED:
+                return case_id
     return None
 
 
