@@ -37,7 +37,7 @@ def test_cases_of_every_kind_arrive_whole_in_order_and_with_nothing_of_their_aut
     assert sum(name.endswith("shop/prices.py") for name in entries) == 1
     assert entries["cases/MY-1/probes.xz"] == b"\xfd\r\n" and "cases/MY-1/repairs.toml" in entries
     manifest = {"format": 1, "name": "Week 1", "cases": ids, "by_id": ["FA-99661", "WB-101"]}
-    assert tomllib.loads(entries["pack.toml"].decode()) == manifest
+    assert tomllib.loads(entries["pack.toml"].decode()) == manifest | {"files": len(entries) - 1}
 
     theirs = Workspace(author, print)
     wanted = {i: (case := theirs.catalog.get(i), case.code) for i in ids}

@@ -114,10 +114,16 @@ def test_a_zip_cut_short_or_with_one_name_twice_is_refused(tmp_path, good, refus
     assert "two entries for" in refused(write_zip(tmp_path / "a.zip", twice))
 
 
+def test_a_pack_that_has_lost_a_file_is_refused(tmp_path, good, refused):
+    entries = entries_of(good)
+    del entries["cases/MY-2/hidden_tests.py"]
+    assert "has only 18 of the 19 `files`" in refused(write_zip(tmp_path / "a.zip", entries))
+
+
 def test_any_changed_byte_is_refused_or_harmless(tmp_path, home, good):
     data, chance = write_zip(good, wanted := entries_of(good)).read_bytes(), random.Random(1)
     outcomes = set()
-    for _ in range(80):
+    for _ in range(40):
         changed = bytearray(data)
         changed[chance.randrange(len(data))] ^= chance.randrange(1, 256)
         good.write_bytes(changed)

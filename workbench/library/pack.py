@@ -28,6 +28,8 @@ class Pack:
     ids: tuple[str, ...]
     by_id: frozenset[str]
     """Those that it only names, because the workspace has them."""
+    files: int
+    """How many it was written with, besides `pack.toml`."""
 
     @property
     def carried(self) -> list[str]:
@@ -76,7 +78,9 @@ def read_pack(root: Path) -> Pack:
     listed, by_id = ids("cases", table.get("cases")), ids("by_id", table.get("by_id", []))
     if not listed:
         raise WorkbenchError(f"{path}: `cases` is empty")
-    return Pack(root, name, listed, frozenset(by_id))
+    if type(files := table.get("files", 0)) is not int:
+        raise WorkbenchError(f"{path}: `files` must be a whole number")
+    return Pack(root, name, listed, frozenset(by_id), files)
 
 
 def _read_published(path: Path) -> Case:

@@ -63,7 +63,8 @@ def files_of(name: str, members: Members, pythons: Mapping[str, str]) -> dict[st
             files |= parcel.laid_out(f"cases/{case_id}", codebase, pythons.get(case_id, ""))
     by_id = [case_id for case_id, parcel in members.items() if not parcel]
     manifest = {"format": FORMAT, "name": name, "cases": list(members), "by_id": by_id}
-    return {MANIFEST: tomli_w.dumps(manifest).encode()} | dict(sorted(files.items()))
+    text = tomli_w.dumps(manifest | {"files": len(files)})
+    return {MANIFEST: text.encode()} | dict(sorted(files.items()))
 
 
 def as_zip(name: str, members: Members) -> bytes:
@@ -114,6 +115,9 @@ def _read(root: Path) -> Opened:
             members[case_id] = parcel = Parcel.of(case, pack.folder(case_id))
             if parcel.python:
                 raise CaseError(f"{case_id} has `python`, a path outside the pack")
+        # A case can do without some of its files, and a damaged index can hide an entry.
+        if (found := len(files_of(pack.name, members, {})) - 1) < pack.files:
+            raise CaseError(f"it has only {found} of the {pack.files} `files` in {MANIFEST}")
     except WorkbenchError as error:
         cause = str(error.args[0]).replace(f"{root}/", "").rstrip(".")
         raise Refused(f"is a pack that cannot be used: {cause}") from error
