@@ -22,6 +22,8 @@ def test_a_new_case_is_listed_and_passes_verify(home):
     assert result.returncode == 0
     assert result.stdout.splitlines() == [
         "[1/1] MY-7      sound, 1,384 probes, 4 of 4 mutants caught",
+        "    note: case.toml still has the scaffold's text in why, scope, root_cause, contract, "
+        "failed_approach, hints",
         "1 of 1 case sound. 4 of 4 mutants caught (100.0%).",
     ]
 

@@ -21,6 +21,7 @@ SUMMARY = {
     "difficulty": 1,
     "status": "new",
     "origin": "own",
+    "kind": "function",
 }
 
 

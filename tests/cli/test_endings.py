@@ -22,7 +22,7 @@ MISTAKES = {
     "show": "See `fm-workbench show --help`",
     "show \udcff": "no case '\\udcff'",
     "check": "either a case's id or --all",
-    "check --all --file x": "--file needs an id",
+    "check --all --file x": "--file and --reveal need an id",
     "check fa-99661 --timeout nan": "--timeout",
     "check fa-99661 --file gone\n.py": "no file gone\\n.py",
     "check fa-99661 --file .": "Is a directory",
@@ -159,13 +159,13 @@ def test_a_folder_that_cannot_be_read_hides_no_other_case(home):
 
 
 def altered(change):
-    code = f"from workbench.cli import endings, main\n{change}\nmain.main()"
+    code = f"from workbench.cli import browse, endings, main\n{change}\nmain.main()"
     command = [sys.executable, "-c", code, "list"]
     return subprocess.run(command, capture_output=True, text=True)
 
 
 def test_a_crash_is_not_taken_for_a_verdict():
-    result = altered("main.browse.list_.callback = lambda **_: 1 / 0")
+    result = altered("browse.list_.callback = lambda **_: 1 / 0")
     assert (result.returncode, "ZeroDivisionError" in result.stderr) == (2, True)
 
 
@@ -173,6 +173,6 @@ def test_a_second_ctrl_c_is_not_taken_for_a_verdict():
     change = """
 import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
-main.browse.list_.callback = endings.warn = lambda *_, **__: signal.raise_signal(signal.SIGINT)
+browse.list_.callback = endings.warn = lambda *_, **__: signal.raise_signal(signal.SIGINT)
 """
     assert altered(change).returncode == 130

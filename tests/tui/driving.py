@@ -50,7 +50,7 @@ class User:
         return "\n".join(self._notices.values())
 
     async def until(self, condition):
-        deadline = time.monotonic() + 120  # only a test that fails waits this long
+        deadline = time.monotonic() + 40  # only a test that fails waits this long
         while not condition():
             assert time.monotonic() < deadline, f"The screen stayed at:\n{self.text}"
             await asyncio.sleep(0.01)

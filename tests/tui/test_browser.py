@@ -36,7 +36,9 @@ def export(path, count=1):
 
 async def test_the_first_screen_says_what_to_do_and_previews_a_case(workspace, home):
     async with launched(workspace) as user:
-        await user.sees("0 of 72 solved", "press enter", "my work", "The starter fails: ", "solve(")
+        await user.sees("0 of 96 solved", "press enter", "my work", "A project: ")
+        await user.press(*["down"] * 5)
+        await user.sees("The starter fails: ", "solve(")
         await user.press("j", "j", "G", "g")
     assert not home.exists()
 
@@ -98,7 +100,7 @@ async def test_the_mouse_selects_and_then_opens(workspace):
         await user.pilot.click(offset=(20, 5))
         await user.sees("esc Cases")
         await user.pilot.click(offset=(user.footer.index("Cases"), 23))
-        await user.sees("0 of 72 solved")
+        await user.sees("0 of 96 solved")
 
 
 async def test_a_broken_case_folder_is_named_and_the_others_load(workspace):
@@ -106,7 +108,7 @@ async def test_a_broken_case_folder_is_named_and_the_others_load(workspace):
     folder.mkdir(parents=True)
     (folder / "case.toml").write_text('format = 1\nid = "MY-1"\n')
     async with launched(workspace, size=(140, 40)) as user:
-        await user.sees("0 of 72 solved", "! Problems")
+        await user.sees("0 of 96 solved", "! Problems")
         await user.press("!")
         await user.sees("case.toml", "`difficulty`")
 
@@ -140,7 +142,7 @@ async def test_a_case_is_imported_solved_on_fixtures_only_and_removed(workspace,
         await user.until(lambda: workspace.catalog.summary("FA-001"))
         await user.press("escape")
         await user.type("/backwards count")
-        await user.sees("0 of 73 solved", "Its fixtures run once you open it")
+        await user.sees("0 of 97 solved", "Its fixtures run once you open it")
         await user.press("enter")
         await user.sees("0 of 5 pass")
         user.save("def solve(n):\n    return n + 1\n")
@@ -148,7 +150,7 @@ async def test_a_case_is_imported_solved_on_fixtures_only_and_removed(workspace,
         await user.press("escape")
         await user.sees("del Remove")
         await user.press("delete", "y")
-        await user.sees("0 of 72 solved")
+        await user.sees("0 of 96 solved")
     assert workspace.solution_path("FA-001").exists()
 
 
@@ -169,7 +171,7 @@ async def test_work_done_with_the_commands_shows_in_the_browser(workspace):
         await user.sees("▸  ◐ FA-99466")
         run("new", "MY-1")
         await user.press("r")
-        await user.sees("0 of 73 solved", "▸  ◐ FA-99466")
+        await user.sees("0 of 97 solved", "▸  ◐ FA-99466")
 
 
 async def test_tab_in_the_import_field_does_not_turn_typing_into_keys(workspace):
@@ -206,9 +208,9 @@ async def test_removing_waits_for_another_writer_and_the_keys_do_not(workspace, 
             await user.press("?")
             await user.sees("Pick a case, read its contract")
             await user.press("escape")
-            await user.sees("0 of 73 solved")
+            await user.sees("0 of 97 solved")
             if stay:
                 other.close()
-                await user.sees("0 of 72 solved")
+                await user.sees("0 of 96 solved")
         await asyncio.get_running_loop().shutdown_default_executor()  # as the program's end does
     assert ("FA-001" in run("list").stdout) != stay
