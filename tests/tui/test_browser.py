@@ -59,7 +59,7 @@ async def test_the_filter_goes_through_the_statuses(workspace):
     workspace.progress.start("FA-45301")
     async with launched(workspace) as user:
         await user.press("f")
-        await user.sees("new only", "70 cases")
+        await user.sees("new only", "94 cases")
         await user.press("f")
         await user.sees("started only", "◐ FA-45301", " 1 case ")
         await user.press("f")
