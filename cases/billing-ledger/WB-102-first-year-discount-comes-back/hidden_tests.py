@@ -69,6 +69,21 @@ def test_one_coupon_lasts_as_long_on_each_plan_that_shares_it():
     assert sum(discounts(book)) == 3 * 2400
 
 
+def test_a_coupon_of_several_years_ends_in_the_right_month():
+    for interval, months, start in [
+        (1, 36, START),
+        (1, 61, date(2024, 1, 31)),
+        (3, 49, date(2025, 8, 30)),
+        (6, 120, date(2025, 2, 1)),
+        (12, 97, date(2024, 2, 29)),
+    ]:
+        book = new_book(Coupon("OFFER", 10, months))
+        book.subscribe("C-1", f"every-{interval}", start, coupon="OFFER")
+        book.run(date(start.year + months // 12 + 2, 12, 31))
+        covered = [at * interval for at, discount in enumerate(discounts(book)) if discount]
+        assert covered == list(range(0, months, interval)), (interval, months, start)
+
+
 def test_discounts_follow_the_readme_on_generated_histories():
     rng = random.Random(102)
     for _ in range(50):

@@ -1,3 +1,4 @@
+import itertools
 import random
 from datetime import date, timedelta
 
@@ -58,6 +59,17 @@ def test_the_usage_report_counts_its_first_and_last_days():
         book.record_usage(subscription, quantity, date(2025, 1, day))
     assert book.usage(subscription, date(2025, 1, 5), date(2025, 1, 10)) == 320
     assert book.usage(subscription, date(2025, 1, 11), date(2025, 1, 11)) == 4000
+
+
+def test_the_usage_report_takes_any_range_of_days():
+    book, subscription = subscribed()
+    records = {date(2025, 1, 1): 1, date(2025, 1, 31): 20, date(2025, 2, 1): 300}
+    for day, quantity in records.items():
+        book.record_usage(subscription, quantity, day)
+    days = [date.min, date(2024, 12, 31), *records, date(2025, 2, 2), date.max]
+    for first, last in itertools.combinations_with_replacement(days, 2):
+        used = sum(quantity for day, quantity in records.items() if first <= day <= last)
+        assert book.usage(subscription, first, last) == used, (first, last)
 
 
 def test_usage_can_still_be_reported_once_it_is_charged():

@@ -33,6 +33,14 @@ def test_an_old_payment_changes_the_balance_from_its_day_onwards():
     assert [book.balance("C-1", day) for day in days] == [3000, 2000, 2000, 2000]
 
 
+def test_each_old_payment_reaches_balances_many_years_later():
+    book = billed_until(date(2025, 1, 1))
+    days = [date(2025, 12, 31), date(2026, 1, 1), date(2031, 2, 1), date(2045, 6, 30)]
+    for paid in range(3):
+        assert [book.balance("C-1", day) for day in days] == [3000 - 1000 * paid] * 4
+        book.pay("C-1", 1000, date(2025, 1, 28), f"TX-{paid}")
+
+
 def test_a_customer_who_turns_out_to_have_paid_is_no_longer_overdue():
     book = billed_until(date(2025, 4, 1))
     assert book.overdue(date(2025, 4, 10)) == {"C-1": 9000}
