@@ -96,6 +96,43 @@ def test_a_job_that_became_due_while_paused_can_be_cancelled():
     run(scenario())
 
 
+def test_a_job_can_be_cancelled_whatever_the_clock_reads_by_then():
+    async def scenario(delay, jump):
+        starts, ahead = [], 0
+        async with JobQueue(make_tasks(starts), clock=lambda: now() + ahead) as queue:
+            queue.pause()
+            job = await queue.submit("send", delay=delay)
+            ahead = jump
+            assert await queue.cancel(job.id)
+            assert queue.stats().waiting == 0, (delay, jump)
+            queue.resume()
+            await asyncio.sleep(500)
+        assert (starts, job.state) == ([], State.CANCELLED), (delay, jump)
+
+    for delay in (0, 90):
+        for jump in (-1, 89, 90, 91):
+            run(scenario(delay, jump))
+
+
+def test_a_job_from_before_a_restart_can_be_cancelled():
+    async def scenario(downtime):
+        starts, store = [], MemoryStore()
+        async with JobQueue(make_tasks(starts), store=store) as queue:
+            job = await queue.submit("send", delay=90)
+        await asyncio.sleep(downtime)
+        queue = JobQueue(make_tasks(starts), store=store)
+        queue.pause()
+        async with queue:
+            assert await queue.cancel(job.id)
+            assert queue.stats().waiting == 0, downtime
+            queue.resume()
+            await asyncio.sleep(500)
+        assert starts == [], downtime
+
+    for downtime in (10, 90, 200):
+        run(scenario(downtime))
+
+
 def test_a_cancellation_survives_a_restart():
     async def scenario():
         starts, store = [], MemoryStore(latency=1)

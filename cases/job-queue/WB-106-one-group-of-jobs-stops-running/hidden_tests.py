@@ -60,6 +60,20 @@ def test_an_expired_retry_leaves_the_limit_as_it_was():
     run(scenario())
 
 
+def test_a_job_that_is_replayed_again_and_again_leaves_the_limit_as_it_was():
+    async def scenario():
+        crm = Crm()
+        async with JobQueue(crm.tasks, limits={"crm": 2}) as queue:
+            job = await queue.submit("sync", "fail", group="crm", delay=2, ttl=1)
+            for _ in range(3):
+                await asyncio.sleep(100)
+                await queue.replay(job.id)
+            await queue.cancel(job.id)
+            assert await crm.room(queue) == 2
+
+    run(scenario())
+
+
 def test_cancelling_straight_after_submitting_leaves_the_limit_as_it_was():
     async def scenario():
         crm = Crm()

@@ -114,6 +114,19 @@ def test_only_failures_since_the_replay_count_after_a_restart():
     run(scenario())
 
 
+def test_every_replay_gives_fresh_retries_without_a_restart_too():
+    async def scenario():
+        queue = await started(MemoryStore())
+        job = await queue.submit("export", [])
+        for _ in range(3):
+            await queue.drain()
+            await queue.replay(job.id)
+        starts = [at for at, _ in await history(queue, job.id)]
+        assert starts == [0, 10, 30, 30, 40, 60, 60, 70, 90, 90, 100, 120]
+
+    run(scenario())
+
+
 def test_a_job_that_expired_between_retries_is_replayed_afresh():
     async def scenario():
         store = MemoryStore()
@@ -132,12 +145,12 @@ def test_each_life_of_a_job_has_three_failures_however_often_the_queue_restarts(
     async def scenario(seed):
         rng, store = random.Random(seed), MemoryStore()
         queue = await started(store)
-        job = await queue.submit("export", [rng.choice(["hang", "fail"]) for _ in range(12)])
-        for life in range(2):
+        job = await queue.submit("export", [rng.choice(["hang", "fail"]) for _ in range(20)])
+        for life in range(4):
             before = len(queue.get(job.id).attempts)
             if life:
                 await queue.replay(job.id)
-            for _ in range(rng.randint(1, 3)):
+            for _ in range(rng.randint(0, 3)):
                 await asyncio.sleep(rng.randint(1, 12) + 0.25)
                 queue = await restarted(queue, store)
             await queue.drain()
@@ -151,5 +164,5 @@ def test_each_life_of_a_job_has_three_failures_however_often_the_queue_restarts(
             assert queue.get(job.id).reason == "exhausted", f"seed {seed}, life {life}"
         await queue.stop()
 
-    for seed in range(8):
+    for seed in range(5):
         run(scenario(seed))

@@ -58,6 +58,20 @@ def test_overlapping_submissions_share_one_job():
     run(scenario())
 
 
+def test_a_key_is_guarded_again_each_time_that_it_has_become_free():
+    async def scenario():
+        calls, given = [], []
+        async with JobQueue(make_tasks(calls), store=SlowStore()) as queue:
+            for _ in range(3):
+                jobs = await asyncio.gather(*(queue.submit("charge", key="sync") for _ in range(3)))
+                given.append({job.id for job in jobs})
+                await queue.drain()
+        assert len(set(calls)) == 3
+        assert given == [{job_id} for job_id in calls]
+
+    run(scenario())
+
+
 def test_a_duplicate_does_not_run_after_a_restart():
     async def scenario():
         calls, store = [], SlowStore()
