@@ -1,3 +1,4 @@
+import enum
 import html
 import random
 
@@ -41,6 +42,28 @@ def test_plain_text_is_escaped_even_if_it_looks_like_html():
 
 def test_other_values_still_read_as_text():
     assert render("{{ [1, none, true, 2.5] | join('<br>' | safe) }}") == "1<br><br>true<br>2.5"
+
+
+def test_other_kinds_of_string_read_as_str_has_them_and_are_escaped():
+    class Team(enum.StrEnum):
+        RESEARCH = "r"
+
+        def __str__(self):
+            return "R&D"
+
+    class Name(str):
+        pass
+
+    uses = ["x", "x | trim", "x | indent", "x ~ ''", "[x] | join", "x | replace('-', '')"]
+    for use in [*uses, "x ~ '' | safe", "x | upper", "x | escape"]:
+        for value in (Team.RESEARCH, Name("R&D")):
+            assert render("{{ " + use + " }}", x=value) == "R&amp;D", (use, value)
+
+
+def test_join_takes_any_iterable():
+    for items, expected in [(["<", "b"], "&lt;,b"), (["<", Markup("<hr>"), "b"], "&lt;,<hr>,b")]:
+        for kind in (tuple, iter, dict.fromkeys):
+            assert render("{{ items | join(',') }}", items=kind(items)) == expected, (items, kind)
 
 
 def test_each_piece_is_escaped_once_or_never_through_any_chain():

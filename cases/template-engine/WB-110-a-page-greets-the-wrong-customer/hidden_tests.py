@@ -65,6 +65,26 @@ def test_an_edit_to_an_imported_template_shows_in_the_next_render():
     assert env.render("page", {"account": "a1"}) == "top y y x"
 
 
+def test_a_library_of_variables_alone_shows_each_renders_account():
+    env = environment(
+        owner="{% set name = account %}", card="{% import 'owner' as o %}{{ o.name }}"
+    )
+    accounts = [f"a{number}" for number in range(50)]
+    assert [env.render("card", {"account": account}) for account in accounts] == accounts
+
+
+def test_renders_with_the_same_data_or_none_import_afresh():
+    for data in (None, {}, {"unused": 1}):
+        loader = MemoryLoader(TEMPLATES)
+        env = Environment(loader)
+        for account in ("a1", "a2"):
+            env.globals["account"] = account
+            assert env.render("page", data) == page_of(account), data
+            assert env.render_string(TEMPLATES["page"], data) == page_of(account), data
+        loader.save("widgets", "{% set owner = 'x' %}{% macro banner() %}y{% endmacro %}")
+        assert "".join(env.stream("page", data)) == "top y y x", data
+
+
 def test_an_imported_macro_does_not_see_its_callers_variables():
     source = "{% set account = 'local' %}{% import 'widgets' as w %}{{ w.banner() }}"
     assert environment().render_string(source, {"account": "a1"}) == "a1"

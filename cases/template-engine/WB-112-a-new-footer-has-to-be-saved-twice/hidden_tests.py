@@ -1,4 +1,6 @@
+import itertools
 import random
+from dataclasses import dataclass
 
 from stencil import ChainLoader, Environment, MemoryLoader, TemplateNotFound
 
@@ -80,6 +82,28 @@ def test_versions_need_only_be_comparable():
     assert env.render("footer") == "stock"
     shop.save("footer", "custom")
     assert env.render("footer") == "custom"
+
+
+def test_versions_are_told_apart_by_equality_and_not_by_their_text():
+    serials = itertools.count()
+    for describe in (lambda stamp: "a stamp", lambda stamp: f"stamp {next(serials)}"):
+
+        @dataclass
+        class Stamp:
+            revision: int
+            __repr__ = describe
+
+        class Stamped(Table):
+            def version(self, name):
+                return Stamp(super().version(name))
+
+        shop = Stamped()
+        env = Environment(ChainLoader(ChainLoader(shop), Stamped({"footer": "stock"})))
+        assert env.render("footer") == "stock"
+        for text in ("first", "second", "third"):
+            shop.save("footer", text)
+            assert [env.render("footer"), env.render("footer")] == [text, text]
+        assert shop.reads == 3
 
 
 def test_every_render_shows_the_first_loaders_current_text():

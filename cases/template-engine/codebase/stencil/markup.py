@@ -11,6 +11,10 @@ class Markup(str):
 
     __slots__ = ()
 
+    def __str__(self) -> str:
+        # The inherited method would copy it into a plain str, to be escaped again.
+        return self
+
 
 def escape(value: object) -> Markup:
     if isinstance(value, Markup):
