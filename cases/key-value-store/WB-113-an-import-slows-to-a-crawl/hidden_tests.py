@@ -86,3 +86,35 @@ def test_space_and_compactions_follow_the_documented_rule(tmp_path):
                 assert stats.live_bytes == sum(live.values())
                 assert stats.dead_bytes == log_bytes - sum(live.values())
                 assert (stats.log_bytes, stats.compactions) == (log_bytes, compactions)
+
+
+def test_space_is_counted_through_expiry_renewals_batches_and_compactions(tmp_path):
+    rng = random.Random(1130)
+    now, sizes, ends = 1000, {}, {}
+
+    def time():
+        return now
+
+    for _ in range(3):
+        with Store(tmp_path, time, compact_at=None) as store:
+            for _ in range(30):
+                key, ttl = rng.choice(["a", "b", "größe", "k" * 60]), rng.choice([1, 3, 50])
+                action = rng.choice(["put", "batch", "renew", "compact"])
+                value = bytes(rng.choice([0, 8, 90]))
+                if action == "compact":
+                    store.compact()
+                    sizes = {kept: size for kept, size in sizes.items() if now < ends[kept]}
+                    assert store.stats().dead_bytes == 0
+                elif action == "renew":
+                    if store.renew(key, ttl):
+                        ends[key] = now + ttl
+                else:
+                    if action == "put":
+                        store.put(key, value, ttl)
+                    else:
+                        with store.batch() as batch:
+                            batch.put(key, b"replaced at once")
+                            batch.put(key, value, ttl)
+                    sizes[key], ends[key] = record_size(key, value), now + ttl
+                now += rng.randrange(2)
+                assert store.stats().live_bytes == sum(sizes.values()), action

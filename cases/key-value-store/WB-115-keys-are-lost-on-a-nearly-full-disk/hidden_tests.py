@@ -91,15 +91,29 @@ def test_an_automatic_compaction_without_room_fails_its_write(tmp_path):
     assert stored(tmp_path) == ITEMS
 
 
-def test_a_compaction_that_cannot_be_synced_raises(tmp_path):
+def test_a_compaction_or_backup_of_any_size_raises_if_it_cannot_be_synced(tmp_path):
+    for length in [0, 2**12, 2**16, 2**18]:
+        path, disk = tmp_path / str(length), FailingDisk()
+        with filled(path / "store", disk, [*ITEMS, ("scan", bytes(length))], fsync=True) as store:
+            size = space_used(path / "store")
+            disk.sync_fails = True
+            with pytest.raises(OSError):
+                store.compact()
+            with pytest.raises(OSError):
+                store.backup(path / "copy")
+            assert (store.items("order/"), len(store.get("scan"))) == (ITEMS, length)
+            assert (space_used(path / "store"), space_used(path / "copy")) == (size, 0)
+
+
+def test_an_upgrade_of_any_size_raises_if_it_cannot_be_synced(tmp_path):
     disk = FailingDisk()
-    with filled(tmp_path, disk, fsync=True) as store:
-        size = space_used(tmp_path)
-        disk.sync_fails = True
+    disk.sync_fails = True
+    for length in [1, 2**16]:
+        text = json.dumps({"at": 1, "op": "set", "key": "scan", "value": "x" * length}) + "\n"
+        (tmp_path / "data.log").write_text(text)
         with pytest.raises(OSError):
-            store.compact()
-        assert store.items() == ITEMS
-        assert space_used(tmp_path) == size
+            Store(tmp_path, clock, disk=disk, fsync=True)
+        assert space_used(tmp_path) == (tmp_path / "data.log").stat().st_size == len(text)
 
 
 def test_a_backup_without_room_raises_and_can_be_tried_again(tmp_path):

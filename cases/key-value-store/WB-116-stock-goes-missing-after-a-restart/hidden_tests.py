@@ -88,6 +88,21 @@ def test_an_older_segment_that_ends_inside_a_batch_is_still_damage(tmp_path):
         open_store(tmp_path)
 
 
+def test_a_wrong_byte_in_any_record_is_damage_and_not_a_crash(tmp_path):
+    with open_store(tmp_path) as store:
+        for keys in ["a", "bcd", "e", "fg"]:
+            write(store, [(key, b"new") for key in keys])
+    [segment] = tmp_path.glob("*.seg")
+    sound, length = segment.read_bytes(), 24 + len("a") + len(b"new")
+    for start in range(0, len(sound), length):
+        for position in [start, start + 13, start + length - 1]:
+            damaged = bytearray(sound)
+            damaged[position] ^= 1
+            segment.write_bytes(damaged)
+            with pytest.raises(CorruptionError):
+                stored(tmp_path)
+
+
 def test_any_series_of_crashes_keeps_exactly_the_finished_writes(tmp_path):
     rng = random.Random(116)
 
