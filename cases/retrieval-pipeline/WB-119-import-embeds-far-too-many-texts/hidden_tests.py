@@ -55,6 +55,34 @@ def test_refresh_counts_only_the_documents_written_since_the_last():
     assert counts == sizes
 
 
+def test_refresh_counts_each_document_once_whatever_was_done_to_it():
+    rng = random.Random(1190)
+    retriever, stored = Meter().retriever, set()
+    for step in range(40):
+        indexed, touched = set(stored), set()
+        for number in range(rng.randint(1, 4)):
+            doc_id = rng.choice("abc")
+            if doc_id in indexed & stored and rng.random() < 0.5:
+                retriever.delete(doc_id)
+                stored.remove(doc_id)
+            else:
+                blank = doc_id not in indexed and rng.random() < 0.3
+                retriever.put(doc_id, "" if blank else f"note{step}x{number}")
+                stored.add(doc_id)
+            touched.add(doc_id)
+        assert (retriever.refresh(), retriever.refresh()) == (len(touched), 0), step
+
+
+def test_cost_stays_linear_when_each_document_is_saved_twice():
+    meter = Meter()
+    for number in range(60):
+        meter.retriever.put(f"doc-{number}", f"draft{number}")
+        meter.retriever.put(f"doc-{number}", f"note{number}")
+        meter.retriever.search(f"query{number}", limit=1)
+    assert meter.embedded <= ROOM * (120 + 60)
+    assert meter.stemmed <= ROOM * (120 + 60 + 60)
+
+
 def test_an_edit_is_indexed_again():
     retriever = Meter().retriever
     retriever.put("other", "refund parcel")

@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -64,6 +65,25 @@ def test_filters_that_differ_only_deep_inside_give_their_own_results(archive):
 
     assert years(archive, wrapped(at_least("year", 2022))) == {2020, 2021}
     assert years(archive, wrapped(at_most("year", 2022))) == {2020, 2023}
+
+
+def test_filters_of_the_same_arguments_are_told_apart_inside_any_others(archive):
+    parts = [one_of("year", [2020, 2021]), one_of("year", [2021, 2022])]
+    filters = [
+        (at_least("year", 2021), {2021, 2022, 2023}),
+        (at_most("year", 2021), {2020, 2021}),
+        (equals("year", 2021), {2021}),
+        (all_of(*parts), {2021}),
+        (any_of(*parts), {2020, 2021, 2022}),
+        (all_of(), YEARS),
+        (any_of(), set()),
+    ]
+    for depth in (1, 2):
+        for wrappers in itertools.product([negate, all_of, any_of], repeat=depth):
+            for where, expected in filters:
+                for wrap in wrappers:
+                    where, expected = wrap(where), YEARS - expected if wrap is negate else expected
+                assert years(archive, where) == expected, where
 
 
 def test_a_negation_is_told_from_a_group(archive):
