@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from hamper import CycleError, Index, dumps, loads, plan, resolve
+from hamper import CycleError, Index, ParseError, dumps, loads, plan, resolve
 
 NAMES = ["admin", "certs", "codec", "http", "queue", "web"]
 
@@ -52,6 +52,27 @@ def test_a_real_cycle_in_a_lock_file_is_still_refused():
     lock = lock_file("left", "package left 1", "needs right", "package right 1", "needs left")
     with pytest.raises(CycleError):
         plan(None, lock)
+
+
+def test_a_package_that_is_listed_twice_is_still_refused():
+    for again in ["package log-core 1", "package log-core 2", "package Log_Core 1.0"]:
+        for between in [[], ["features zip"], ["needs codec", "package web 1"]]:
+            with pytest.raises(ParseError):
+                lock_file("log-core", "package codec 1", "package log-core 1", *between, again)
+
+
+def test_malformed_lines_and_unlisted_names_are_still_refused():
+    for lines in [
+        ["needs web", "package web 1"],
+        ["features tls", "package web 1"],
+        ["package web 1", "wants web"],
+        ["package web 1", "package codec"],
+        ["package web 1", "needs codec"],
+        ["package web 1", "needs codec", "package http 1"],
+        ["package codec 1"],
+    ]:
+        with pytest.raises(ParseError):
+            lock_file("web", *lines)
 
 
 def test_empty_lists_are_left_out_of_the_file():

@@ -50,6 +50,11 @@ def test_a_caret_keeps_the_first_number_that_is_not_zero():
     assert allowed("^0.3.1", "0.3 0.3.1 0.3.9 0.4") == ["0.3.1", "0.3.9"]
 
 
+def test_a_caret_on_all_zeros_keeps_those_that_are_written():
+    assert allowed("^0", "0 0.0.9 0.9 1") == ["0", "0.0.9", "0.9"]
+    assert allowed("^0.0", "0 0.0.9 0.1") == ["0", "0.0.9"]
+
+
 def test_a_tilde_keeps_two_numbers():
     assert allowed("~1.2.3", "1.2.2 1.2.3 1.2.9 1.3") == ["1.2.3", "1.2.9"]
 
