@@ -188,7 +188,7 @@ def test_importing_again_mends_an_installed_pack(tmp_path, workspace, solved, fi
 
 
 def test_a_name_is_text_and_never_a_path(tmp_path, workspace):
-    assert call("import", simple_pack(tmp_path, name := "../[b]周 1")).exit_code == 0
+    assert call("import", simple_pack(tmp_path, name := "../[b]周 👩\u200d💻")).exit_code == 0
     assert listed()["MY-1"]["pack"] == name and len(list(workspace.packs.iterdir())) == 1
 
 

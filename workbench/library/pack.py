@@ -10,6 +10,7 @@ from workbench.failuremap.store.reader import as_case
 from workbench.judge.case_files import read_table
 from workbench.library.folder import read_case
 from workbench.model.case import Case, Origin, parse_id
+from workbench.text import one_line
 
 FORMAT = 1
 MANIFEST, PUBLISHED = "pack.toml", "published.toml"
@@ -51,7 +52,7 @@ class Pack:
 
 
 def is_name(text: str) -> bool:
-    return 0 < len(text) <= MAX_NAME and text.isprintable()
+    return 0 < len(text) <= MAX_NAME and one_line(text) == text
 
 
 def read_pack(root: Path) -> Pack:
