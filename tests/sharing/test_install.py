@@ -47,6 +47,7 @@ def test_importing_runs_no_code(tmp_path, monkeypatch):
 
 
 def test_importing_again_changes_nothing(tmp_path, home, solved):
+    call("import", simple_pack(tmp_path, "Week 2"))
     before = {p: s for p, s in state_of(home).items() if p.is_file() and p.suffix != ".lock"}
     assert counts(call_json("import", simple_pack(tmp_path))) == [0, 0, 2, 0]
     assert before.items() <= state_of(home).items() and len(files_in(home)) == len(before)

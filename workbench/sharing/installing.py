@@ -51,7 +51,7 @@ def install_pack(space: Workspace, new: Opened, source: str, summary: ImportSumm
             return
         for case_id, parcel in members.items():
             present, earlier = before.get(case_id, (None, None))
-            if parcel:
+            if parcel and not (parcel == earlier and owners.knows(case_id)):
                 case = new.cases[case_id]
                 if present and not owners.is_revision(case, new.name, present):
                     summary.warnings.add(problem(f"{case_id} is now a different case"))

@@ -24,10 +24,11 @@ class Likeness(NamedTuple):
         if case.is_published:  # each form words it differently, and none has a repair
             program = [case.title]
             with suppress(CaseError):
-                program = _lines(case.code.starter)
+                program = _lines(case.code.starter, None)
             return cls("", "", _hash(program), "")
-        starter, repair = _lines(case.code.starter), _lines(case.code.repair)
-        if case.code.starter.is_folder:
+        code = case.load_code()  # not kept, as a pack may have hundreds of projects
+        starter, repair = _lines(code.starter, code.repair), _lines(code.repair, code.starter)
+        if code.starter.is_folder:
             both = set(starter) & set(repair)
             starter, repair = ([t for t in side if t not in both] for side in (starter, repair))
         return cls(*map(_hash, (case.title.split(), case.contract.split(), starter, repair)))
@@ -47,14 +48,16 @@ def is_same(ours: Case, theirs: Case, *, revised: bool = False) -> bool:
     try:
         if revised:
             return Likeness.of(ours).may_become(Likeness.of(theirs))
-        alike = Likeness.of(ours) == Likeness.of(theirs)
-        return alike and (ours.is_published or ours.code.digest == theirs.code.digest)
+        if Likeness.of(ours) != Likeness.of(theirs):
+            return False
+        return ours.is_published or ours.load_code().digest == theirs.load_code().digest
     except CaseError:
         return False
 
 
-def _lines(program: Snapshot | None) -> list[str]:
-    files = sorted(program.files) if program else []
+def _lines(program: Snapshot | None, other: Snapshot | None) -> list[str]:
+    """Those of its files that differ from the other's."""
+    files = program.changed_from(other or Snapshot({})) if program else []
     lines = ((n, line.strip()) for n in files if program for line in program.text(n).split("\n"))
     return [f"{name}:{line}" for name, line in lines if line and not line.startswith("#")]
 

@@ -29,6 +29,9 @@ class Ownership:
         then = "Import your packs again."
         self._file = TomlFile(space.owners_path, space.warn, _validate, _merge, then)
 
+    def knows(self, case_id: str) -> bool:
+        return case_id in self._records()
+
     def is_revision(self, case: Case, pack: str, present: Case | None) -> bool:
         """Whether the work under its id is on this case, or on the pack's earlier version of it."""
         likeness, record = Likeness.of(case), self._records().get(case.id)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
+from weakref import WeakValueDictionary
 
 import tomli_w
 
@@ -24,6 +25,7 @@ _TEXTS = {
     Kind.PROJECT: "patch.toml hidden_tests.py suite.toml",
 }
 _DATA = {Kind.FUNCTION: "probes.xz", Kind.PROJECT: ""}
+_SHARED = WeakValueDictionary[str, Snapshot]()  # so that many cases hold one copy of a codebase
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Parcel:
     table: Mapping[str, Any]
     """`case.toml`, without its paths. Empty for a case from Failure Map."""
     files: Mapping[str, bytes]
-    codebase: Mapping[str, bytes] = field(default_factory=dict)
+    codebase: Snapshot | None = None
     codebase_name: str = ""
     """The same for cases that can share one."""
     python: str = field(default="", compare=False)
@@ -48,7 +50,7 @@ class Parcel:
         """Raises CaseError unless all of the case can be read. None of it is run."""
         if case.is_published:
             return cls({}, {PUBLISHED: read_text(folder / PUBLISHED).encode()})
-        case.code  # noqa: B018 (read now, for its errors)
+        case.load_code()  # for its errors
         table = dict(sorted(read_table(folder / "case.toml").items()))
         python, codebase = str(table.pop("python", "")), str(table.pop("codebase", ""))
         files = {
@@ -70,7 +72,8 @@ class Parcel:
         if self.table:
             own["case.toml"] = tomli_w.dumps({**self.table, **paths}).encode()
         files = {os.path.join(folder, name): data for name, data in own.items()}
-        return files | {f"{codebase}/{name}": data for name, data in self.codebase.items()}
+        project = self.codebase.files if self.codebase else {}
+        return files | {f"{codebase}/{name}": data for name, data in project.items()}
 
 
 def _text(path: Path) -> bytes:
@@ -87,6 +90,6 @@ def _data(path: Path) -> bytes:
     return data
 
 
-def _codebase(folder: Path, patch: Mapping[str, Any]) -> tuple[str, Mapping[str, bytes]]:
+def _codebase(folder: Path, patch: Mapping[str, Any]) -> tuple[str, Snapshot]:
     project = ProjectFolder(folder).read() or Snapshot({})
-    return project.digest[:12], project.files
+    return project.digest[:12], _SHARED.setdefault(project.digest, project)
