@@ -17,8 +17,8 @@ from tests.own_cases import STARTER, files_in, write_case, write_solution
 from tests.refusals import full_disk, permissions
 from workbench.errors import WorkbenchError
 from workbench.model.report import Verdict
+from workbench.workspace import locking
 from workbench.workspace import progress as progress_module
-from workbench.workspace import toml_file
 from workbench.workspace.inputs import Inputs
 from workbench.workspace.progress import Entry, Progress, Status
 
@@ -335,7 +335,7 @@ def test_the_user_s_own_gitignore_only_gains_a_line(path, workspace):
 
 
 def test_the_lock_is_the_one_that_every_release_takes(path, workspace, monkeypatch):
-    monkeypatch.setattr(toml_file, "_LOCK_SECONDS", 0)
+    monkeypatch.setattr(locking, "_LOCK_SECONDS", 0)
     with (
         filelock.FileLock(path.with_name(".progress.toml.lock")),
         pytest.raises(WorkbenchError, match="another fm-workbench holds it"),

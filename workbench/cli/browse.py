@@ -2,6 +2,7 @@
 
 import difflib
 from dataclasses import asdict
+from datetime import UTC, datetime
 from typing import Any
 
 import click
@@ -17,8 +18,11 @@ from workbench.cli.options import (
 from workbench.cli.output import say, say_json, say_prose, warn
 from workbench.model.case import Kind, Origin, Summary
 from workbench.model.hints import help_steps
+from workbench.practice.solves import solves
 from workbench.practice.standing import by_category, by_fault, matching, status_of
+from workbench.practice.trend import by_week, weakest
 from workbench.present.patches import against, whole_text
+from workbench.present.progress_wording import WEEK_HEADING, weakness, week_row
 from workbench.present.wording import TERMS
 from workbench.text import one_line
 from workbench.workspace.progress import Status
@@ -116,17 +120,19 @@ def show(case_id: str, spoilers: bool, as_json: bool) -> None:
 @json_option
 @workspace_option
 def stats(as_json: bool) -> None:
-    """Show your progress by category and by kind of fault."""
+    """Show your progress by category, by kind of fault and by week."""
     catalog, entries = workspace().catalog, workspace().progress.entries()
     categories, faults = by_category(catalog, entries), by_fault(catalog, entries)
     totals = {
         key: sum(getattr(c, key) for c in categories) for key in ("total", "solved", "started")
     }
+    so_far = solves(workspace(), entries, datetime.now(UTC))
+    weeks, weak = by_week(so_far), weakest(so_far, entries)
     _warn_of_problems()
     if as_json:
-        say_json(
-            totals | {"categories": [*map(asdict, categories)], "faults": [*map(asdict, faults)]}
-        )
+        data = {"categories": [*map(asdict, categories)], "faults": [*map(asdict, faults)]}
+        data["weeks"] = [asdict(w) | {"week": w.week and w.week.isoformat()} for w in weeks]
+        say_json(totals | data | {"weakest": [*map(asdict, weak)]})
         return
     say(f"{'Category':<32} solved  started   total", bold=True)
     for c in categories:
@@ -136,6 +142,13 @@ def stats(as_json: bool) -> None:
         say(f"\n{'Kind of fault':<31} unaided   helped", bold=True)
     for f in faults:
         say(f"{one_line(f.fault):<32} {f.unaided:>6}  {f.helped:>7}")
+    if weeks:
+        say(f"\n{WEEK_HEADING}", bold=True)
+        say("\n".join(map(week_row, weeks)))
+    if weak:
+        say("\nWeakest kinds", bold=True)
+    for kind in weak:
+        say(f"{one_line(kind.fault):<32} {weakness(kind)}")
 
 
 def _warn_of_problems() -> None:

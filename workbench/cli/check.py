@@ -18,6 +18,7 @@ from workbench.cli.options import (
     workspace_option,
 )
 from workbench.cli.output import say, say_json, warn
+from workbench.cli.timed import say_timeline
 from workbench.errors import WorkbenchError
 from workbench.judge.judge import Judge
 from workbench.library.kinds import judge_for
@@ -61,6 +62,7 @@ def _one(sandbox: Sandbox, case_id: str, file: Path | None, as_json: bool, revea
         say_json(reports.as_json(work.case, shown, own) | {"wrong_turn": wrong_turn})
     else:
         reports.say_report(work.case, shown, own)
+        say_timeline(work)
         if wrong_turn:
             say("\nThis is the known wrong turn: its results are exactly the unsuccessful fix's.")
             say("To see why that fails, press w on the bench, or use `show --spoilers`.")

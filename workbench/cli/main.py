@@ -12,8 +12,10 @@ from workbench import __version__
 from workbench.cli.endings import exit_codes, prepare_streams
 from workbench.cli.options import (
     case_argument,
+    refuse_nan,
     timeout,
     timeout_option,
+    work_on,
     workspace,
     workspace_option,
 )
@@ -29,6 +31,7 @@ _MODULES = {
         "check": "check",
         "importing": "import remove",
         "inspect": "trace debug",
+        "review": "review",
         "solutions": "start reset",
     }.items()
     for command in names.split()
@@ -74,19 +77,30 @@ def commands(ctx: click.Context) -> None:
 
 @commands.command("open")
 @case_argument
+@click.option(
+    "--minutes",
+    type=click.FloatRange(0.01, 1440),
+    metavar="N",
+    callback=refuse_nan,
+    help="Make it a timed sitting: a clock, and no hints until time is up.",
+)
 @workspace_option
 @timeout_option
-def open_(case_id: str) -> None:
+def open_(case_id: str, minutes: float | None) -> None:
     """Work on a case in the terminal interface."""
-    _launch(workspace().catalog.get(case_id).id)
+    _launch(workspace().catalog.get(case_id).id, minutes)
 
 
-def _launch(case_id: str | None) -> None:
+def _launch(case_id: str | None, minutes: float | None = None) -> None:
     if not all(stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         raise WorkbenchError(
             "The workbench's screens need a terminal. "
             "Without one, use `fm-workbench list` and `fm-workbench check ID`."
         )
+    if case_id and minutes:
+        from workbench.cli.timed import set_clock
+
+        set_clock(work_on(case_id), minutes)
     # Textual holds each paint back to its next frame; at 60 a second that doubles a key's delay.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     gc.disable()  # until the browser is drawn

@@ -30,6 +30,12 @@ def _remember(ctx: click.Context, param: click.Parameter, value: Any) -> None:
         ctx.meta[f"option.{param.name}"] = value
 
 
+def refuse_nan(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("nan is not a number.")
+    return value
+
+
 def complete_id(ctx: click.Context, _: click.Parameter, prefix: str) -> list[CompletionItem]:
     with suppress(WorkbenchError, OSError):
         space = Workspace(find_root(ctx.meta.get("option.workspace")), lambda _: None)

@@ -1,6 +1,7 @@
 """`start` and `reset`."""
 
 import sys
+from contextlib import suppress
 
 import click
 
@@ -17,6 +18,9 @@ def start(case_id: str) -> None:
     """Create the solution's file or folder unless it exists, and print its path."""
     work = work_on(case_id)
     work.start()
+    with suppress(WorkbenchError):  # the path is still worth having
+        work.log.sign()
+        work.log.save(work.entry)
     say_path(work.path)
 
 

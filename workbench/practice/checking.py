@@ -1,7 +1,7 @@
 """Judges the user's solution and records what comes of it, for a command or the screens alike."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from workbench.errors import WorkbenchError
 from workbench.judge.judge import Judge
@@ -27,12 +27,14 @@ class Checking:
             solved = report.verdict is Verdict.SOLVED
             if show and not solved:
                 show(report)
-            if report.verdict and not recorded:
-                recorded = True
-                with self.aside():
-                    self._work.record(report, asked=not show)
-            if show and solved:  # never announce what a crash could still lose
-                show(report)
+            with ExitStack() as afterwards:
+                if report.verdict and not recorded:
+                    recorded = True
+                    with self.aside():
+                        in_sitting = self._work.record(report, asked=not show)
+                        afterwards.callback(self.aside()(in_sitting))
+                if show and solved:  # never announce what a crash could still lose
+                    show(report)
         with self.aside():
             self._work.keep_counterexample(report)
         return report
@@ -43,6 +45,9 @@ class Checking:
         if report.verdict is Verdict.SOLVED and reproduces(trials):
             with self.aside():
                 self._work.record_reproduction()
+        elif reproduces(trials):
+            with self.aside():
+                self._work.log.reproduced(self._work.entry)
         return trials
 
     @contextmanager

@@ -5,9 +5,10 @@ import gc
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
-from textual import work
+from textual import events, work
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
@@ -25,10 +26,12 @@ from workbench.tui.screens.notices import Help, Notice
 from workbench.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from workbench.tui.offers import Offers
     from workbench.tui.screens.bench import Bench
     from workbench.workspace.work import Work
 
 _NOTICE_SECONDS, _WARNING_SECONDS = 4, 15
+_WORK = (events.Key, events.Paste, events.MouseDown, events.MouseScrollDown, events.MouseScrollUp)
 
 
 class WorkbenchApp(App[None]):
@@ -93,6 +96,11 @@ class WorkbenchApp(App[None]):
         if not gc.isenabled():  # as the launch leaves it
             gc.freeze()  # or a full collection would walk every module in the middle of some save
             gc.enable()
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, _WORK) and not event.is_forwarded and (bench := self._bench):
+            bench.clock.sign()
+        await super().on_event(event)
 
     def on_unmount(self) -> None:
         self.context.close()
@@ -172,13 +180,16 @@ class WorkbenchApp(App[None]):
         return work
 
     def action_next_case(self) -> None:
-        if case_id := self.context.suggestion():
-            if case_id in self.context.passed:  # it has come round again
-                self.context.passed.clear()
-            self.context.passed.update(filter(None, [self.context.current_case]))
-            self.open_case(case_id)
-        else:
-            self.notify("Every other case is solved. Press I in the list to import more.")
+        self._offers.ask_for("next")
+
+    def action_practise(self, what: str) -> None:
+        self._offers.ask_for(what)
+
+    @cached_property
+    def _offers(self) -> "Offers":
+        from workbench.tui.offers import Offers
+
+        return Offers(self, self.context)
 
     def action_help(self) -> None:
         self.push_screen(Help(self.screen))

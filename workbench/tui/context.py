@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, TypeVar
 from textual.message import Message
 
 from workbench.errors import WorkbenchError
-from workbench.practice.standing import suggest
 from workbench.workspace.progress import Entry
 from workbench.workspace.workspace import Workspace
 
@@ -64,8 +63,3 @@ class Context:
         except WorkbenchError as error:
             self.workspace.warn(str(error))
         return self._entries
-
-    def suggestion(self) -> str | None:
-        near, leaving = self.current_case or self.highlighted, bool(self.current_case)
-        catalog = self.workspace.catalog
-        return suggest(catalog, self.entries(), near, leaving=leaving, passed=self.passed)

@@ -1,7 +1,7 @@
 """progress.toml: how far the user is with each case."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import MAXYEAR, MINYEAR, UTC, datetime
 from enum import StrEnum
 from pathlib import Path
@@ -41,6 +41,7 @@ class Entry:
     """The user has asked to see the hidden test that fails."""
     reproduced: bool = False
     """It was solved with a test of the user's own that reproduces the bug."""
+    first_solved: str = field(default="", compare=False)
 
     @property
     def sees_hidden(self) -> bool:
@@ -144,6 +145,7 @@ def _entry(table: Table) -> Entry:
         str(table.get("last_checked", "")),
         table.get("hidden_shown", False),
         table.get("reproduced", False),
+        str(table.get("first_solved", "")),
     )
 
 

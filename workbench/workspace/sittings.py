@@ -61,9 +61,11 @@ class Share(msgspec.Struct, kw_only=True, omit_defaults=True):
     located: _Seconds | None = None
     fault: str = ""
     kind: Kind = Kind.FUNCTION
-    difficulty: Literal[1, 2, 3] | None = None
+    difficulty: Annotated[int, msgspec.Meta(ge=1, le=3)] | None = None
     tick: float | None = None
     """The machine's monotonic clock at the last sign of work."""
+    waited: float = 0
+    """How much of the pause since then is already on the clock."""
     text: str = ""
     """The hash of what was last checked."""
 

@@ -2,22 +2,21 @@
 
 import tomllib
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import datetime
 from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.files import lock_path, read_plain, write_error, write_whole
+from workbench.files import read_plain, write_whole
 from workbench.text import decode
 from workbench.workspace import conflicts
+from workbench.workspace.locking import locked
 
 Table = dict[str, Any]
 
 FORMAT = 1
-_LOCK_SECONDS = 10
 
 
 class _Conflict(ValueError):
@@ -49,7 +48,7 @@ class TomlFile:
             return self._parse()
         except ValueError as fault:
             try:
-                with self._lock():
+                with locked(self.path):
                     return self._parse_or_mend()
             except WorkbenchError as error:
                 if isinstance(fault, _Conflict):
@@ -65,7 +64,7 @@ class TomlFile:
         """
         if change(before := self.read()) == before:
             return
-        with self._lock():
+        with locked(self.path):
             before = self._parse_or_mend()
             if (after := change(before)) != before:
                 self._write(after)
@@ -152,18 +151,3 @@ class TomlFile:
     def _mention_copies(self) -> None:
         for warning in conflicts.copy_warnings(self.path):
             self.warn_once(warning)
-
-    @contextmanager
-    def _lock(self) -> Iterator[None]:
-        import filelock  # 30 ms that a launch does not need
-
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with filelock.FileLock(lock_path(self.path), _LOCK_SECONDS):
-                yield
-        except filelock.Timeout as error:
-            raise WorkbenchError(
-                f"Cannot write {self.path}: another fm-workbench holds it. Is one suspended?"
-            ) from error
-        except OSError as error:
-            raise write_error(self.path, error) from error

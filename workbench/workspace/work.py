@@ -1,5 +1,7 @@
 """The user's work on one case. Every change to a solution file goes through here."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
@@ -13,6 +15,7 @@ from workbench.workspace.conflicts import copy_warnings
 from workbench.workspace.history import History, digest
 from workbench.workspace.inputs import Inputs
 from workbench.workspace.progress import Entry
+from workbench.workspace.sitting_log import SittingLog
 from workbench.workspace.solution_file import SolutionFile
 from workbench.workspace.solution_folder import SolutionFolder
 from workbench.workspace.workspace import Workspace
@@ -25,6 +28,7 @@ class Work:
         self.stored = (SolutionFolder if case.kind is Kind.PROJECT else SolutionFile)(self.path)
         self.history = History(workspace.history_folder(case.id))
         self.inputs = Inputs(workspace.history_folder(case.id), lambda text: workspace.warn(text))
+        self.log = SittingLog(workspace.sittings_folder(case.id), case, lambda t: workspace.warn(t))
         self._progress = workspace.progress
 
     @property
@@ -55,8 +59,13 @@ class Work:
             self._progress.start(self.case.id)
         else:
             self.stored.create(starter)
+            self.log.begin(self.entry, starter)
             self._progress.start_again(self.case.id)
             self.workspace.settings.set("last_case", self.case.id)
+
+    def start_timed(self, minutes: float) -> None:
+        self.start()
+        self.log.set_timer(self.entry, minutes)
 
     def reset(self, *, to_attempt: bool = False) -> Path | None:
         """Returns where the old solution was kept, if there was any."""
@@ -68,9 +77,10 @@ class Work:
         # The solution changes last: a reset that fails leaves it as it was, and a spoiler is
         # never handed over without being counted.
         self._keep_present(keep=True)
+        self.log.begin(self.entry, fresh)
         self._progress.start_again(self.case.id)
         if to_attempt:
-            self._progress.take_help(self.case.id, [ATTEMPT])
+            self.take_help(ATTEMPT)
         return self.replace(fresh)
 
     def replace(self, solution: Snapshot) -> Path | None:
@@ -90,14 +100,14 @@ class Work:
     def reveal(self, shown: int) -> None:
         """The hint panel now shows this many steps."""
         names = [step.name for step in help_steps(self.case)[:shown]]
-        self._progress.take_help(self.case.id, names, shown)
+        self._count_help(names, shown)
 
     def take_help(self, *names: str) -> None:
         """Count steps that were seen outside the hint panel."""
-        self._progress.take_help(self.case.id, names)
+        self._count_help(names)
 
     def reveal_hidden(self) -> None:
-        self._progress.take_help(self.case.id, [HIDDEN_TEST], hidden_shown=True)
+        self._count_help([HIDDEN_TEST], hidden_shown=True)
 
     def record_reproduction(self) -> None:
         self._progress.reproduced(self.case.id)
@@ -105,18 +115,27 @@ class Work:
     def counterexamples(self) -> list[str]:
         return self.inputs.counterexamples(self.case.code.digest)
 
-    def record(self, report: Report, *, asked: bool = False) -> None:
-        """Unless the check was `asked` for, a result that is already stored changes no file."""
+    def record(self, report: Report, *, asked: bool = False) -> Callable[[], None]:
+        """Unless the check was `asked` for, a result that is already stored changes no file.
+
+        Returns the call that adds it to the sitting, for which a verdict need not wait.
+        """
         assert report.verdict is not None
         result = (digest(report.solution), report.verdict)
         repeat = not asked and any((v.digest, v.verdict) == result for v in self.history.versions())
+        in_sitting = partial(self.log.checked, self.entry, report, counts=not repeat)
         self._progress.record(self.case.id, report.verdict, repeat)
         if len(report.solution.files.get(ITSELF, b"")) <= limits.SOLUTION_BYTES:
             self.history.add(report.solution, report)
+        return in_sitting
 
     def keep_counterexample(self, report: Report) -> None:
         if (found := report.probing.counterexample) and found.arguments:
             self.inputs.add_counterexample(self.case.code.digest, found.arguments)
+
+    def _count_help(self, names: Sequence[str], shown: int = 0, hidden_shown: bool = False) -> None:
+        self._progress.take_help(self.case.id, names, shown, hidden_shown=hidden_shown)
+        self.log.helped(self.entry, names)
 
     def _keep_present(self, *, keep: bool) -> Path | None:
         old = self.stored.read(whole=True)

@@ -69,6 +69,9 @@ class Workspace:
     def history_folder(self, case_id: str) -> Path:
         return self.folder / ".history" / case_id
 
+    def sittings_folder(self, case_id: str) -> Path:
+        return self.folder / "sittings" / case_id
+
     def ids_with_solutions(self) -> list[str]:
         ids = {parse_id(path.stem.replace("_", "-")) for path in self.folder.glob("*_*")}
         return sorted(i for i in ids if i and self.solution_in(i))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
@@ -13,6 +14,8 @@ from workbench.errors import WorkbenchError
 from workbench.model.hints import ATTEMPT
 from workbench.model.report import Role, Target, Verdict
 from workbench.model.snapshot import Location
+from workbench.practice.first_path import step_of
+from workbench.present.tips import tip
 from workbench.present.wording import TERMS
 from workbench.text import visible
 from workbench.tui.context import Context, ShowCases
@@ -27,6 +30,7 @@ from workbench.tui.screens.history import HistoryScreen
 from workbench.tui.screens.notices import Confirm, Notice
 from workbench.tui.screens.trace import TraceScreen
 from workbench.tui.screens.trial import Trial
+from workbench.tui.sitting_clock import SittingClock
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.bench_panes import BenchPanes
 from workbench.workspace.progress import Status
@@ -47,6 +51,7 @@ KEYS = [
     Binding("c", "show('code')", "Code", tooltip="Show the code in the contract's place"),
     Binding("c", "show('contract')", "Contract", tooltip="Show the contract again"),
     Binding("h", "hints", "Hint", tooltip="Get help, one step at a time"),
+    Binding("h", "stop_clock", "Stop the clock", show=False, tooltip="End the timing, for hints"),
     Binding("t", "trace", "Trace", tooltip="Step forwards and backwards through this fixture"),
     Binding("l", "lines", "Lines", tooltip="Mark the lines that the fixtures run"),
     Binding("d", "debug", "pdb", tooltip="Open pdb on this fixture"),
@@ -74,11 +79,14 @@ class Bench(Page[None]):
         self.editor: Editor | None = None
         self._debriefed = False
         self._top, self._advice = Bar(id="top"), Bar()
+        self.clock = SittingClock(self, work, self._draw_top, lambda: bool(self.editor))
+        self._step = step_of(context.entries(), work.case.id)
 
     def compose(self) -> ComposeResult:
         yield from (self._top, self._advice, self.panes, KeyBar())
 
     def on_mount(self) -> None:
+        self.clock.start()
         self.live.check.start()
         self._draw()
 
@@ -86,6 +94,7 @@ class Bench(Page[None]):
         if self.editor:
             self.editor.save()
         self.live.check.stop()
+        self.clock.save()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.editor or action == "stop_editing":
@@ -96,6 +105,8 @@ class Bench(Page[None]):
         inspectable = bool(row and not state.stale)
         return {
             "next_case": solved,
+            "hints": not self.clock.running,
+            "stop_clock": self.clock.running,
             "debrief": solved or self._debriefed,
             "wrong_turn": state.examined.wrong_turn,
             "forget": bool(row and row.result.role is Role.TRIAL),
@@ -204,7 +215,13 @@ class Bench(Page[None]):
     def action_hints(self) -> None:
         self.app.push_screen(Hints(self.live))
 
+    def action_stop_clock(self) -> None:
+        self.clock.withholds_help()
+
     def action_wrong_turn(self) -> None:
+        if self.clock.withholds_help():
+            return
+
         def explain(agreed: bool | None) -> None:
             if agreed:
                 with self.reporting():
@@ -253,11 +270,22 @@ class Bench(Page[None]):
         if state.has_secret:
             with suppress(WorkbenchError):
                 state.unveil(self.work.entry.sees_hidden)
-        self._top.show(line((case.id, "heading"), "  ", (case.title, "bold")), verdict(state))
-        self._advice.show(advice(state, case.kind, editing=bool(self.editor)))
+        self._draw_top()
+        self._advice.show(self._tip() or advice(state, case.kind, editing=bool(self.editor)))
         self.panes.draw_results()
         # Not `call_after_refresh`, which can come before the panes have asked to be painted.
         self.set_timer(_FRAME_SECONDS, self._draw_the_rest)
+
+    def _draw_top(self) -> None:
+        case = self.work.case
+        title = line((case.id, "heading"), "  ", (case.title, "bold"))
+        self._top.show(title, self.clock.face() + verdict(self.state))
+
+    def _tip(self) -> Text | None:
+        if not self._step or self.editor or self.clock.running:
+            return None
+        found = tip(self._step, self.state, self.work.case.code.starter)
+        return line((found[0], "heading"), f"  {found[1]}") if found else None
 
     def _draw_the_rest(self) -> None:
         self.panes.draw_code()

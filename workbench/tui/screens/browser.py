@@ -1,8 +1,10 @@
 """The first screen: the cases by category, and a preview of one."""
 
+import asyncio
 from pathlib import Path
 from typing import ClassVar
 
+from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -11,6 +13,7 @@ from textual.worker import get_current_worker
 
 from workbench.errors import WorkbenchError
 from workbench.model.case import Origin
+from workbench.practice import first_path
 from workbench.text import count
 from workbench.tui.context import Context, OpenCase
 from workbench.tui.lines import line, prose
@@ -20,9 +23,10 @@ from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.case_tree import CaseTree
 from workbench.tui.widgets.field import Field
 from workbench.tui.widgets.preview import Preview
-from workbench.workspace.progress import Status
+from workbench.workspace.progress import Entry, Status
 
 _FILTERS = (None, Status.NEW, Status.STARTED, Status.SOLVED)
+_PAINTED_SECONDS = 0.2  # the sittings are read only once the list is on screen
 
 
 class Browser(Page[None]):
@@ -75,7 +79,7 @@ class Browser(Page[None]):
     def on_mount(self) -> None:
         self._search.display = False
         self.watch(self._search, "value", lambda: self._narrow(None), init=False)
-        self._load(self._workspace.settings.get("last_case"))
+        self._load(self._workspace.settings.get("last_case") or first_path.CASES[0])
 
     def action_reload(self, prefer: str | None = None) -> None:
         self._workspace.close()
@@ -83,12 +87,27 @@ class Browser(Page[None]):
 
     def _load(self, prefer: str | None) -> None:
         shown = self._preview.forget()
-        self._tree.load(self._workspace.catalog, self.context.entries())
+        self._tree.load(self._workspace.catalog, entries := self.context.entries())
+        self._invitation = first_path.invitation(entries)
         self._narrow(prefer or shown)
         standings = self._tree.standings.values()
         solved, total = sum(s.solved for s in standings), sum(s.total for s in standings)
         self._heading = line(("fm-workbench", "heading"), f"  {solved:,} of {total:,} solved")
         self.on_resize()
+        if any(entry.status is Status.SOLVED for entry in entries.values()):
+            self._count_due(entries, self._heading)
+
+    @work(exclusive=True, group="due")
+    async def _count_due(self, entries: dict[str, Entry], heading: Text) -> None:
+        def due() -> int:
+            from workbench.tui.offers import choices
+
+            return len(choices(self._workspace, entries).reviews())
+
+        await asyncio.sleep(_PAINTED_SECONDS)
+        if not self.context.current_case and (number := await asyncio.to_thread(due)):
+            self._heading = heading + line((f" · {number} due for review", "muted"))
+            self.on_resize()
 
     @property
     def highlighted(self) -> str | None:
@@ -187,7 +206,7 @@ class Browser(Page[None]):
             self._guide.show(line((f"! {problems[0]}", "warn")))
         else:
             guide = "Each case is a function or a project to repair. Pick one and press enter."
-            self._guide.show(line((guide, "muted")))
+            self._guide.show(line((self._invitation or guide, "muted")))
         self._show_preview()
 
     def _show_preview(self) -> None:

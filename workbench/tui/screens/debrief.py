@@ -13,6 +13,7 @@ from workbench.text import unwrap
 from workbench.tui.lines import Block, case_list, line, prose, section
 from workbench.tui.listings import diff
 from workbench.tui.screens.base import NEXT, WIDE, Page
+from workbench.tui.screens.timeline import moments
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.pane import TextPane
 from workbench.workspace.history import digest
@@ -44,6 +45,7 @@ class Debrief(Page[None]):
         super().__init__()
         self._case, self._related = work.case, work.workspace.catalog.related(work.case)
         self._yours, self._reproduced = _solved(work), work.entry.reproduced
+        self._timed = [sitting for sitting in work.log.sittings()[-1:] if sitting.timer]
 
     def compose(self) -> ComposeResult:
         case, code = self._case, self._case.code
@@ -59,6 +61,7 @@ class Debrief(Page[None]):
                 f"Root cause ({case.fault})" if case.fault else "Root cause",
                 prose(case.flowing(case.root_cause)),
             ),
+            *section("Your timeline", *(moments(sitting, case.kind) for sitting in self._timed)),
             *section("One way to find it", *map(_clue, case.investigation)),
             *section("Why the tempting fix fails", prose(case.flowing(case.failed_approach))),
             *section("Related cases", case_list(self._related)),

@@ -1,5 +1,6 @@
-"""The failure map: every case by status, and solves by kind of fault."""
+"""The failure map: progress by week, the weakest kinds of fault, and every case by status."""
 
+from datetime import UTC, datetime
 from typing import ClassVar
 
 from rich.text import Text
@@ -7,9 +8,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
+from workbench.practice.solves import solves
 from workbench.practice.standing import CategoryStanding, by_category, by_fault
+from workbench.practice.trend import Weakness, Week, by_week, weakest
+from workbench.present.progress_wording import WEEK_HEADING, weakness, week_row
 from workbench.tui.context import Context
 from workbench.tui.lines import Block, Part, line, prose, spread
+from workbench.tui.offers import choices, next_up
 from workbench.tui.screens.base import NEXT, Page
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.case_tree import STATUS_MARKS, progress_bar
@@ -24,6 +29,9 @@ _NAME_WIDTH = 25
 class FailureMap(Page[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         NEXT,
+        Binding(
+            "p", "app.practise('weakest')", "Practise", tooltip="Practise one of the weakest kinds"
+        ),
         Binding("escape", "dismiss", "Back"),
     ]
 
@@ -36,7 +44,7 @@ class FailureMap(Page[None]):
         standings = by_category(catalog, entries)
         grid = TextPane("Cases", [self._row(standing, entries) for standing in standings])
         grid.set_titles("Cases", "✓ unaided + helped ◐ started")
-        solves = [
+        by_kind = [
             Block(line((f"✓{fault.unaided:<3}+{fault.helped}", "good")), _padded(fault.fault, 16))
             for fault in by_fault(catalog, entries)
         ] or prose("Kinds appear as you solve cases.", "muted")
@@ -44,9 +52,14 @@ class FailureMap(Page[None]):
         yield Bar(
             line(("Your failure map", "heading"), f"  {solved:,} of {total:,} solved"), id="top"
         )
-        if (case_id := self.context.suggestion()) and (case := catalog.summary(case_id)):
-            yield Bar(line(("Next: ", "muted"), f"{case.id}  {case.title}"))
-        yield Container(grid, TextPane("Solves by fault", solves, id="faults"), id="panes")
+        so_far = solves(self.context.workspace, entries, datetime.now(UTC))
+        offer = next_up(self.context, choices(self.context.workspace, entries, so_far))
+        case = catalog.summary(offer.case) if offer.case else None
+        yield Bar(line(("Next: ", "muted"), f"{case.id}  {case.title}" if case else "a new drill"))
+        weak, faults = _weakest(weakest(so_far, entries)), TextPane("Solves by fault", by_kind)
+        for pane in (weak, faults):
+            pane.add_class("aside")
+        yield Container(_weeks(by_week(so_far)), weak, grid, faults, id="panes")
         yield KeyBar()
 
     def _row(self, standing: CategoryStanding, entries: dict[str, Entry]) -> Block:
@@ -60,6 +73,25 @@ class FailureMap(Page[None]):
             helped = entry.status is Status.SOLVED and entry.help_taken
             cells += [_HELPED if helped else STATUS_MARKS[entry.status], " "]
         return Block(line(*cells[:-1]), name)
+
+
+def _weeks(weeks: list[Week]) -> TextPane:
+    rows = [Block(line(week_row(week)), single=True) for week in reversed(weeks)]
+    heading = Block(line((WEEK_HEADING, "muted")), single=True)
+    pane = TextPane("", [heading, *rows] if rows else prose("Weeks appear as you solve.", "muted"))
+    pane.set_titles("By week", "median time to solve" if rows else "")
+    return pane
+
+
+def _weakest(kinds: list[Weakness]) -> TextPane:
+    rows = [
+        Block(text, single=True)
+        for kind in kinds
+        for text in (line(kind.fault), line((f"  {weakness(kind)}", "muted")))
+    ]
+    pane = TextPane("", rows or prose("None yet.", "muted"))
+    pane.set_titles("Weakest kinds", "p practises one" if rows else "")
+    return pane
 
 
 def _padded(name: str, width: int) -> Text:

@@ -25,6 +25,10 @@ from workbench.tui.widgets.pane import RowList
 from workbench.workspace.workspace import Workspace
 
 _CASES = 20
+_PRACTICE = (
+    ("review", "Review", "Open a case for a kind of fault that is due"),
+    ("timed", "Timed sitting", "45 minutes on a project that you have not seen, with no hints"),
+)
 _NOT_COMMANDS = ("zoom", "app.focus_next", "app.focus_previous", "dismiss", "screen.copy_text")
 
 
@@ -98,7 +102,7 @@ class Palette(Dialog[None]):
         if draw := self._found[row].draw:
             return draw(width)
         command = self._found[row]
-        left = line(f"{command.name:<12}  ", (command.words, "muted"))
+        left = line(f"{command.name:<14}  ", (command.words, "muted"))
         return spread(left, line((f"{command.key} ", "heading")), width)
 
 
@@ -112,6 +116,10 @@ def commands(workspace: Workspace, screen: Screen[Any]) -> Palette:
 
     post, choose_theme = screen.app.post_message, partial(screen.app.run_action, "themes")
     offered = [*_actions(screen), Command("Theme", "Change the colours", choose_theme)]
+    offered += [
+        Command(name, words, partial(screen.app.run_action, f"practise('{what}')"))
+        for what, name, words in _PRACTICE
+    ]
     offered.sort(key=lambda command: command.name.casefold())
     return Palette("Commands and cases", find)
 

@@ -94,6 +94,9 @@ class ProjectBench(Bench, inherit_bindings=False):
         self.live.check.look()
 
     def action_reveal(self) -> None:
+        if self.clock.withholds_help():
+            return
+
         def reveal(agreed: bool | None) -> None:
             if agreed:
                 with self.reporting():

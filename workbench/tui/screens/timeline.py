@@ -1,0 +1,51 @@
+"""How a timed sitting went."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+
+from workbench.model.case import Kind
+from workbench.present.progress_wording import tally, timeline
+from workbench.tui.lines import Block, line, prose
+from workbench.tui.screens.base import NEXT, Dialog
+from workbench.tui.widgets.bars import KeyBar
+from workbench.tui.widgets.pane import TextPane
+from workbench.workspace.sittings import Ending, Sitting
+
+
+def moments(sitting: Sitting, kind: Kind) -> list[Block]:
+    rows = [Block(line(what), line((f"{at:>7}  ", "bold"))) for at, what in timeline(sitting, kind)]
+    return [*rows, *[Block()] * bool(rows), *prose(tally(sitting), "muted")]
+
+
+class Timeline(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [replace(NEXT, action="next_case")]
+
+    def __init__(self, sitting: Sitting, kind: Kind) -> None:
+        super().__init__()
+        self._sitting, self._kind = sitting, kind
+        self._solved = sitting.outcome is Ending.SOLVED
+
+    def compose(self) -> ComposeResult:
+        timer = self._sitting.timer
+        assert timer
+        blocks = moments(self._sitting, self._kind)
+        title = (
+            "Solved" if self._solved else "The clock is stopped" if timer.stopped else "Time is up"
+        )
+        if not self._solved:
+            blocks += prose("Nothing is lost. Press esc to go on, with hints.")
+        pane = TextPane(title, blocks)
+        pane.set_titles(title, f"{timer.minutes:g} min")
+        with Vertical(classes="box"):
+            yield pane
+        yield KeyBar()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self._solved if action == "next_case" else super().check_action(action, parameters)
+
+    async def action_next_case(self) -> None:
+        await self.run_action("app.next_case")
