@@ -21,7 +21,7 @@ def clock(seconds: float | None) -> str:
 
 
 def countdown(left: float) -> str:
-    return f"{clock(math.ceil(left))} left" if left > 0 else f"{clock(-left)} over"
+    return f"{clock(math.ceil(left))} left" if left > 0 else "time is up"
 
 
 def week_row(week: Week) -> str:

@@ -103,9 +103,7 @@ class Offers:
                 return await self._take(meet(offer.fault, catalog, entries, ()) or Offer(None))
         assert offer.case
         if offer.again:
-            question = (
-                f"Solve {offer.case} again, from the starter? Your solution stays in its history."
-            )
+            question = f"Solve {offer.case} again? Your solution stays in its history."
             if not await self._app.push_screen_wait(Confirm(question)):
                 return self._context.passed.add(offer.case)
             await asyncio.to_thread(self._work(offer.case).reset)
