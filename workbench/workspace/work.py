@@ -130,7 +130,9 @@ class Work:
         return in_sitting
 
     def keep_counterexample(self, report: Report) -> None:
-        if (found := report.probing.counterexample) and found.arguments:
+        if (found := report.probing.counterexample) and 0 < len(
+            found.arguments
+        ) <= limits.FOLDED_CHARS:
             self.inputs.add_counterexample(self.case.code.digest, found.arguments)
 
     def _count_help(self, names: Sequence[str], shown: int = 0, hidden_shown: bool = False) -> None:

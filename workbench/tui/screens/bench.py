@@ -271,7 +271,8 @@ class Bench(Page[None]):
             with suppress(WorkbenchError):
                 state.unveil(self.work.entry.sees_hidden)
         self._draw_top()
-        self._advice.show(self._tip() or advice(state, case.kind, editing=bool(self.editor)))
+        usual = advice(state, case.kind, editing=bool(self.editor), solved_before=self._debriefed)
+        self._advice.show(self._tip() or usual)
         self.panes.draw_results()
         # Not `call_after_refresh`, which can come before the panes have asked to be painted.
         self.set_timer(_FRAME_SECONDS, self._draw_the_rest)
