@@ -13,12 +13,19 @@ from workbench.text import unwrap
 
 ID_RULE = "an id is up to 16 letters, a hyphen and up to 16 digits, such as WB-001"
 
+DRILL_PREFIX, DRILLS = "DRILL-", "Drills"
+"""How a drill's id begins, and its category."""
+
 _ID = re.compile(r"[A-Za-z]{1,16}-[0-9]{1,16}")
 
 
 def parse_id(text: str) -> str | None:
     """The id in its stored, upper-case form, or None. An id becomes a file name."""
     return text.upper() if _ID.fullmatch(text) else None
+
+
+def is_drill(case_id: str) -> bool:
+    return case_id.startswith(DRILL_PREFIX)
 
 
 class Kind(StrEnum):

@@ -1,0 +1,99 @@
+"""Finds every edit that could be planted in a program, and drops those that would stand out."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from workbench.authoring.drills import expressions, statements
+from workbench.authoring.drills.operands import Operands
+from workbench.authoring.drills.source import Change, Edit, Function, Source
+from workbench.judge.project.layout import is_for_testing
+from workbench.model.snapshot import ITSELF, Snapshot
+
+_FILE_BYTES = 400_000
+_WIDTH = 79
+# A fake clock or the like belongs to the tests, wherever it is kept.
+_NOT_THE_PRODUCT = re.compile(r"(.*/)?(testing|setup)\.py|(docs?|examples?|benchmarks?)/.*")
+
+
+def edits_of(program: Snapshot) -> list[Edit]:
+    found: dict[str, Edit] = {}
+    for name, data in sorted(program.files.items()):
+        theirs = is_for_testing(name) or _NOT_THE_PRODUCT.fullmatch(name)
+        if (name == ITSELF or name.endswith(".py")) and not theirs and len(data) <= _FILE_BYTES:
+            try:
+                edits = list(_in_file(Source(name, data)))
+            except (SyntaxError, ValueError, RecursionError):
+                continue
+            found |= {edit.name: edit for edit in edits}
+    return list(found.values())
+
+
+def blends_in(edit: Edit) -> bool:
+    """Whether neither a formatter nor a search for unused names would point at it."""
+    try:
+        after = Source(edit.source.name, edit.applied())
+    except SyntaxError:
+        return False
+    return _keeps_layout(edit, after) and _unused(after) <= _unused(edit.source)
+
+
+def _in_file(source: Source) -> Iterator[Edit]:
+    for name, function in source.functions():
+        operands = Operands(source, function)
+        for block in _blocks(function):
+            for position, statement in enumerate(block):
+                found: list[Change] = [*statements.changes(source, function, block, position)]
+                for node, parent in _expressions(statement):
+                    if node.lineno == node.end_lineno or isinstance(node, ast.Call):
+                        found += expressions.changes(source, node, parent)
+                        found += operands.changes(node, parent)
+                yield from (Edit(source, name, statement, change) for change in found)
+
+
+def _blocks(function: Function) -> Iterator[list[ast.stmt]]:
+    for node in ast.walk(function):
+        for _, value in ast.iter_fields(node):
+            if isinstance(value, list) and value and isinstance(value[0], ast.stmt):
+                yield value
+
+
+def _expressions(parent: ast.AST) -> Iterator[tuple[ast.expr, ast.AST]]:
+    """A statement's own. Places inside an f-string differ between versions of Python."""
+    if isinstance(parent, ast.JoinedStr | ast.Raise | ast.Assert | ast.pattern | Function):
+        return
+    for node in ast.iter_child_nodes(parent):
+        if not isinstance(node, ast.stmt | ast.ExceptHandler | ast.match_case):
+            if isinstance(node, ast.expr):
+                yield node, parent
+            yield from _expressions(node)
+
+
+def _keeps_layout(edit: Edit, after: Source) -> bool:
+    before, change = edit.source, edit.change
+    if max(map(len, after.lines)) > max(_WIDTH, *map(len, before.lines)):
+        return False
+    if change.start in before.starts:  # whole lines
+        return True
+    old = before.between(change.start, change.end)
+    ends_an_item = before.lines[edit.line - 1].rstrip().endswith(b",")
+    could_join = len(edit.needs) > 1 and len(change.new) < len(old) - 1 and not ends_an_item
+    return "\n" not in old and not could_join
+
+
+def _unused(source: Source) -> Counter[tuple[str, str]]:
+    """Imports and private names that the file never reads, and likewise each function's own."""
+    unused = Counter[tuple[str, str]]()
+    for title, scope in [("", source.tree), *source.functions()]:
+        bound, read = set[str](), set[str]()
+        for node in ast.walk(scope):
+            match node:
+                case ast.Name(name, ast.Load()) | ast.Attribute(_, name, ast.Load()):
+                    read.add(name)
+                case ast.Name(name) | ast.arg(name) | ast.FunctionDef(name):
+                    bound.add(name)
+                case ast.alias(name, alias):
+                    bound.add(alias or name.partition(".")[0])
+        unused.update((title, name) for name in bound - read - {"self", "cls"})
+    return unused

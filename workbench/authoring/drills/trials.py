@@ -1,0 +1,124 @@
+"""Runs a case's checks on an edit, to learn whether it makes a fair drill."""
+
+import re
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from workbench.authoring.drills.source import Edit
+from workbench.errors import CaseError
+from workbench.judge.function.code import VARIANTS
+from workbench.judge.harness import Harness
+from workbench.judge.project.code import ProjectCode
+from workbench.judge.project.runs import Runs
+from workbench.model import limits
+from workbench.model.report import Outcome, Report, Result
+from workbench.model.snapshot import Location, Snapshot
+from workbench.sandbox.child.observer import LINES
+from workbench.sandbox.sandbox import Sandbox
+
+_MOST_TESTS, _MOST_FIXTURES = 1 / 3, 2 / 3
+"""The share that may fail."""
+_TRACING_TIMES = 20
+# Code that fails like this was never run by its author, or fails by the machine's limits.
+_CARELESS = re.compile(r"(Name|UnboundLocal|Recursion|Memory|Type|Attribute)Error\b")
+
+
+class Exposure(NamedTuple):
+    """How the checks show a fault."""
+
+    failing: tuple[str, ...]
+    hidden: bool = False
+    """The hidden tests show it too."""
+
+
+class Trial(Protocol):
+    def exposure(self, edit: Edit, starter: Snapshot) -> Exposure | None:
+        """None if the edit would not make a fair drill. Raises if the case is at fault."""
+
+
+class FunctionTrial:
+    def __init__(self, harness: Harness) -> None:
+        self._harness = harness
+        harness.require_sound()
+
+    def exposure(self, edit: Edit, starter: Snapshot) -> Exposure | None:
+        report = self._harness.run(starter)
+        failing = [fixture for fixture in report.fixtures if not fixture.passed]
+        if {fixture.variant for fixture in failing} != set(VARIANTS) or not _fair(edit, failing):
+            return None
+        if len(failing) > max(_MOST_FIXTURES * len(report.fixtures), len(VARIANTS)):
+            return None
+        if self._harness.has_probes:
+            found = self._harness.probe(starter, ()).counterexample
+            if not (found and _fair(edit, [found])):
+                return None
+        if [f.look for f in self._harness.run(starter).fixtures] != [
+            f.look for f in report.fixtures
+        ]:
+            return None
+        return Exposure(tuple(dict.fromkeys(fixture.label for fixture in failing)))
+
+
+class ProjectTrial:
+    """An edit meets only the tests that run its line, which makes many trials affordable."""
+
+    def __init__(self, code: ProjectCode, sandbox: Sandbox) -> None:
+        self._code, self._runs = code, Runs(code, sandbox, limits.TIMEOUT)
+
+    def exposure(self, edit: Edit, starter: Snapshot) -> Exposure | None:
+        lines = {Location(edit.source.name, line) for line in edit.needs}
+        tests = self._traced.fixtures
+        reaching = [test.label for test in tests if test.passed and lines & test.lines]
+        if not reaching or lines & self._traced.lines:
+            return None
+        job = self._runs.visible(starter)
+        job = replace(
+            job,
+            paths=tuple(dict.fromkeys(label.partition("::")[0] for label in reaching)),
+            leave_out=job.leave_out | {test.label for test in tests}.difference(reaching),
+        )
+        run, most = self._runs.start(job), max(1, _MOST_TESTS * len(tests))
+        with closing(run.news()) as news:  # type: ignore[type-var]
+            for _ in news:
+                failing = [test for test in run.so_far() if test.fails]
+                if len(failing) > most or not _fair(edit, failing):
+                    return None
+        report = run.report(reaching)
+        failing = [test for test in report.fixtures if test.fails]
+        if report.error or not 0 < len(failing) <= most or not _fair(edit, failing):
+            return None
+        return Exposure(tuple(test.label for test in failing), self._hidden_fail(edit, starter))
+
+    @cached_property
+    def _traced(self) -> Report:
+        job = self._runs.visible(self._code.repair)
+        report = self._runs.finish(
+            replace(job, watch=LINES, timeout=limits.TIMEOUT * _TRACING_TIMES)
+        )
+        if report.error:
+            raise CaseError(f"the repair does not load: {report.error.message}")
+        if failing := [test.label for test in report.fixtures if test.fails]:
+            raise CaseError(*(f"the repair does not pass {label}" for label in failing))
+        return report
+
+    def _hidden_fail(self, edit: Edit, starter: Snapshot) -> bool:
+        if not self._code.hidden:
+            return False
+        report = self._runs.finish(replace(self._runs.hidden(starter), until_failure=True))
+        failing = [test for test in report.fixtures if test.fails]
+        return bool(failing) and _fair(edit, failing)
+
+
+def _fair(edit: Edit, failing: Sequence[Result]) -> bool:
+    """A hang never counts as proof, so that the machine's speed decides nothing."""
+    for result in failing:
+        message = result.error.message if result.error else ""
+        unguarded = edit.kind == "missing-case" and "NoneType" in message
+        if result.fatal or result.status in (Outcome.TIMEOUT, Outcome.SKIPPED):
+            return False
+        if _CARELESS.match(message) and not unguarded:
+            return False
+    return True

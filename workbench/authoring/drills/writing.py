@@ -1,0 +1,81 @@
+"""Writes a drill as a case folder that needs nothing outside the user's own cases."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from workbench.authoring.drills import telling
+from workbench.authoring.drills.planting import Planted
+from workbench.files import sync, sync_folder, write_error
+from workbench.judge.function.code import FunctionCode
+from workbench.judge.project.code import ProjectCode
+from workbench.library.folder import FORMAT
+from workbench.project_folder import ProjectFolder
+
+FOLDER = "drills"
+
+
+def write_drill(own_cases: Path, drill_id: str, planted: Planted) -> None:
+    home, code = own_cases / FOLDER, planted.case.code
+    table: dict[str, Any] = {"format": FORMAT, "id": drill_id, "kind": planted.case.kind.value}
+    table |= telling.fields(planted)
+    if isinstance(code, ProjectCode):
+        files = _project(home, code, planted, table)
+    else:
+        assert isinstance(code, FunctionCode)
+        files = _function(code, planted)
+    text = tomli_w.dumps(table, multiline_strings=True)
+    _write_folder(home / drill_id, files | {"case.toml": text.encode()})
+
+
+def _function(code: FunctionCode, planted: Planted) -> dict[str, bytes]:
+    assert code.repair
+    files = {"broken.py": planted.starter.source, "repair.py": code.repair.source}
+    files["checks.py"] = code.checks.encode()
+    if code.attempt:
+        files["attempt.py"] = code.attempt.source
+    return files | ({"probes.py": code.probes.encode()} if code.probes else {})
+
+
+def _project(
+    home: Path, code: ProjectCode, planted: Planted, table: dict[str, Any]
+) -> dict[str, bytes]:
+    """Drills share one copy of each version of a codebase, as long as nobody has changed it."""
+    edit = {"file": planted.edit.source.name, "new": planted.edit.applied().decode()}
+    files = {"patch.toml": tomli_w.dumps({"starter": [edit]}).encode()}
+    if planted.exposure.hidden:
+        files["hidden_tests.py"] = code.hidden
+    shared = f"codebase/{code.repair.digest[:16]}"
+    _write_folder(home / shared, code.repair.files)
+    if ProjectFolder(home / shared).read() == code.repair:
+        table["codebase"] = f"../{shared}"
+        return files
+    table["codebase"] = "codebase"
+    return files | {f"codebase/{name}": data for name, data in code.repair.files.items()}
+
+
+def _write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """All of it or none. One that is there already stays."""
+    if folder.is_dir() and any(folder.iterdir()):
+        return
+    draft = None
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        draft = Path(tempfile.mkdtemp(prefix=".fm-workbench-", dir=folder.parent))
+        for name, data in files.items():
+            (path := draft / "new" / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+            sync(path)
+        os.rename(draft / "new", folder)
+    except OSError as error:
+        if not (folder.is_dir() and any(folder.iterdir())):  # unless another instance was first
+            raise write_error(folder, error) from error
+    finally:
+        if draft:
+            shutil.rmtree(draft, ignore_errors=True)
+    sync_folder(folder.parent)

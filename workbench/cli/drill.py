@@ -1,0 +1,41 @@
+"""`drill`."""
+
+from dataclasses import asdict
+
+import click
+
+from workbench.authoring.drills.kinds import KINDS
+from workbench.cli.options import complete_id, json_option, workspace, workspace_option
+from workbench.cli.output import say, say_json
+from workbench.workspace.progress import Status
+
+
+@click.command()
+@click.option(
+    "--from",
+    "source",
+    metavar="ID",
+    shell_complete=complete_id,
+    help="A function case that you have solved, or any project case.",
+)
+@click.option(
+    "--fault",
+    type=click.Choice(sorted(KINDS), case_sensitive=False),
+    metavar="KIND",
+    help=f"One of: {', '.join(sorted(KINDS))}.",
+)
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same drill.")
+@json_option
+@workspace_option
+def drill(source: str | None, fault: str | None, seed: int | None, as_json: bool) -> None:
+    """Plant a fresh fault in correct code, and make it a case."""
+    from workbench.authoring.drills.make import make_drill  # `--help` does not need the judge
+
+    space = workspace()
+    solved = [i for i, entry in space.progress.entries().items() if entry.status is Status.SOLVED]
+    made = make_drill(space.catalog, space.own_cases, solved, source=source, fault=fault, seed=seed)
+    if as_json:
+        say_json(asdict(made))
+    else:
+        say(f"{made.id} is ready, from {made.source} with seed {made.seed}.", bold=True)
+        say(f"Begin with: fm-workbench open {made.id}")
