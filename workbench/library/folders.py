@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workbench.errors import CaseError
 from workbench.library.folder import REQUIRED_FILES, read_case, read_heading
-from workbench.model.case import Case, Origin, Summary, parse_id
+from workbench.model.case import Case, Origin, Summary, is_drill, parse_id
 from workbench.text import fold
 
 _USUAL_DEPTH = 2  # <category>/<case>
@@ -78,8 +78,8 @@ class Folders(Mapping[str, Case]):
         return {case_id: self._known[case_id].category for case_id in ids if case_id in self}
 
     def related(self, case: Case, limit: int) -> list[str]:
-        """Cases with the same mechanism, then a few with the same kind of fault."""
-        others = [other for other in self.values() if other.id != case.id]
+        """Cases with the same mechanism, then a few with the same kind of fault. No drills."""
+        others = [self[i] for i in self if i != case.id and not is_drill(i)]
         ids = [other.id for other in others if case.group and other.group == case.group]
         return ids + [other.id for other in others if case.fault and other.fault == case.fault][:3]
 

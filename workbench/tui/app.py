@@ -180,6 +180,11 @@ class WorkbenchApp(App[None]):
         else:
             self.notify("Every other case is solved. Press I in the list to import more.")
 
+    def action_drill(self) -> None:
+        from workbench.tui.screens.drilling import Drilling
+
+        self.push_screen(Drilling(self.context))
+
     def action_help(self) -> None:
         self.push_screen(Help(self.screen))
 

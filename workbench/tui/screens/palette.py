@@ -112,6 +112,8 @@ def commands(workspace: Workspace, screen: Screen[Any]) -> Palette:
 
     post, choose_theme = screen.app.post_message, partial(screen.app.run_action, "themes")
     offered = [*_actions(screen), Command("Theme", "Change the colours", choose_theme)]
+    drill = partial(screen.app.run_action, "drill")
+    offered.append(Command("Drill", "Plant a fresh fault, and open it", drill))
     offered.sort(key=lambda command: command.name.casefold())
     return Palette("Commands and cases", find)
 

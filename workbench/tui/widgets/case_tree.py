@@ -8,7 +8,7 @@ from itertools import accumulate
 from rich.text import Text
 
 from workbench.library.catalog import Catalog
-from workbench.model.case import Kind, Summary
+from workbench.model.case import DRILLS, Kind, Summary, is_drill
 from workbench.practice.standing import CategoryStanding, by_category, matching, status_of
 from workbench.tui.lines import Part, line, spread
 from workbench.tui.widgets.pane import RowList
@@ -36,6 +36,7 @@ class CaseTree(RowList):
         self.matches: dict[str, list[str]] | None = None
         """The ids that pass the search and the filter, or None if there is neither."""
         self._opened: dict[str, bool] = {}
+        self._preferred: str | None = None
         self._groups: list[tuple[str, list[str]]] = []
         self._starts: list[int] = []
 
@@ -50,6 +51,7 @@ class CaseTree(RowList):
         narrowed = text.split() or status
         self.matches = matching(self._catalog, self._entries, text, status) if narrowed else None
         self._folded_matches: set[str] = set()
+        self._preferred = prefer
         if prefer and not narrowed and (case := self._summary(prefer)):
             self._opened[case.category] = True
         self._group()
@@ -87,10 +89,18 @@ class CaseTree(RowList):
     def _is_open(self, name: str) -> bool:
         if self.matches is not None:
             return name not in self._folded_matches
-        return self._opened.get(name, self.standings[name].total <= _OPEN_UP_TO)
+        size = len(self._listed(name)) if name == DRILLS else self.standings[name].total
+        return self._opened.get(name, size <= _OPEN_UP_TO)
+
+    def _listed(self, name: str) -> list[str]:
+        """A finished drill is left to the search and the filter, unless it was the last case."""
+        if name != DRILLS:
+            return self._ids(name)
+        done = {i for i, entry in self._entries.items() if is_drill(i) and entry.debriefed}
+        return [i for i in self._ids(name) if i not in done or i == self._preferred]
 
     def _group(self) -> None:
-        ids = self._ids if self.matches is None else self.matches.__getitem__
+        ids = self._listed if self.matches is None else self.matches.__getitem__
         names = [name for name in self.standings if self.matches is None or name in self.matches]
         self._groups = [(name, ids(name) if self._is_open(name) else []) for name in names]
         self._starts = [0, *accumulate(1 + len(ids) for _, ids in self._groups)]
