@@ -96,6 +96,8 @@ class Result:
     """It is a hidden test's, to be shown only once the user has earned or asked for it."""
     mark: Mark | None = None
     catches_attempt: bool = False
+    note: str = ""
+    """What is special about its input."""
     fatal: bool = field(default=False, compare=False)
     """The worker died on it, or had to be killed."""
     spans: tuple[int, ...] = field(default=(), compare=False)
@@ -124,6 +126,8 @@ class Probing:
     count: int = 0
     counterexample: Result | None = None
     lines: frozenset[Location] = frozenset()
+    unfinished: int = 0
+    """Wide and long probes that the solution was too slow for, which is no fault."""
 
 
 @dataclass(frozen=True)
