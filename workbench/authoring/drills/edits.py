@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from workbench.authoring.drills import expressions, statements
 from workbench.authoring.drills.operands import Operands
@@ -31,12 +31,16 @@ def edits_of(program: Snapshot) -> list[Edit]:
 
 
 def blends_in(edit: Edit) -> bool:
-    """Whether neither a formatter nor a search for unused names would point at it."""
+    """Whether neither a formatter nor a linter would point at it."""
     try:
         after = Source(edit.source.name, edit.applied())
     except SyntaxError:
         return False
-    return _keeps_layout(edit, after) and _unused(after) <= _unused(edit.source)
+    return (
+        _keeps_layout(edit, after)
+        and _unused(after) <= _unused(edit.source)
+        and _oddities(after) <= _oddities(edit.source)
+    )
 
 
 def _in_file(source: Source) -> Iterator[Edit]:
@@ -80,6 +84,30 @@ def _keeps_layout(edit: Edit, after: Source) -> bool:
     ends_an_item = before.lines[edit.line - 1].rstrip().endswith(b",")
     could_join = len(edit.needs) > 1 and len(change.new) < len(old) - 1 and not ends_an_item
     return "\n" not in old and not could_join
+
+
+def _oddities(source: Source) -> int:
+    """How many things it has that nobody would write."""
+    return sum(map(_is_odd, ast.walk(source.tree)))
+
+
+def _is_odd(node: ast.AST) -> bool:
+    parts: Sequence[ast.expr]
+    match node:
+        case ast.BoolOp(operator, parts):
+            if any(isinstance(p, ast.BoolOp) and type(p.op) is type(operator) for p in parts):
+                return True
+        case ast.Call(_, parts) | ast.Tuple(parts):
+            parts = [part for part in parts if not isinstance(part, ast.Constant)]
+        case ast.IfExp(_, one, other) | ast.BinOp(one, _, other) | ast.Assign([one], other):
+            parts = [one, other]
+        case ast.Compare(one, _, [other]):
+            parts = [one, other]
+        case ast.ListComp(one, [loop]) | ast.SetComp(one, [loop]) | ast.GeneratorExp(one, [loop]):
+            parts = [] if loop.ifs else [one, loop.target]
+        case _:
+            return False
+    return len(set(map(ast.unparse, parts))) < len(parts)
 
 
 def _unused(source: Source) -> Counter[tuple[str, str]]:

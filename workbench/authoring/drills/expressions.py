@@ -117,8 +117,9 @@ def _call(source: Source, node: ast.Call, parent: ast.AST) -> Iterator[Change]:
                 yield put(Slip.UNSORTED, node, items)
             else:
                 yield put(Slip.UNSORTED, node, f"list({text(items)})")
-    for before, option in zip([*node.args[-1:], *node.keywords], node.keywords, strict=False):
-        if node.args and option.arg == "reverse":
+    arguments: list[ast.expr | ast.keyword] = [*node.args, *node.keywords]
+    for before, option in itertools.pairwise(arguments):
+        if isinstance(option, ast.keyword) and option.arg == "reverse":
             yield Change(Slip.DIRECTION, source.span(before)[1], source.span(option)[1], "")
 
 

@@ -50,7 +50,7 @@ def make_drill(
         sources = [_named(catalog, solved, source).id]
     else:
         sources = _any(catalog, solved) if seed is None else _codebases(catalog, seed)
-    with sandbox or Sandbox() as box:
+    with sandbox or Sandbox(many_jobs=True) as box:
         planted = _plant(catalog, sources, fault, seed, box)
     if planted is None:
         where = "the code at hand" if source is None else sources[0]

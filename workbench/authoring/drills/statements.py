@@ -10,6 +10,7 @@ from workbench.authoring.drills.source import Change, Function, Source
 _FORGETS = re.compile(
     r"_?(clear|discard|remove|pop|popleft|reset|release|invalidate|forget|evict|drop)(_\w+)?"
 )
+_TAKES_A_TOKEN = re.compile(r".*\._?(expect|accept|advance|consume|take|next)")
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Delete)
 _LEAVES = (ast.Return, ast.Raise, ast.Continue, ast.Break)
 
@@ -65,6 +66,10 @@ def _order_matters(function: Function, first: ast.stmt, second: ast.stmt) -> boo
         return False
     if _is_docstring(first) or "init" in function.name:
         return False
+    if any(isinstance(node, ast.Yield) for step in steps for node in ast.walk(step)):
+        return False
+    if any(_TAKES_A_TOKEN.fullmatch(place) for step in steps for place in _reads(step)):
+        return False  # a parser that has its grammar backwards would never have worked
     new = {n.id for n in ast.walk(first) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
     if any(not _is_bound(function, name, first) for name in new & _reads(second)):
         return False

@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,8 @@ import tomli_w
 
 from workbench.authoring.drills import telling
 from workbench.authoring.drills.planting import Planted
-from workbench.files import sync, sync_folder, write_error
+from workbench.files import read_plain, sync, sync_folder, write_error
+from workbench.judge.function import probe_set
 from workbench.judge.function.code import FunctionCode
 from workbench.judge.project.code import ProjectCode
 from workbench.library.folder import FORMAT
@@ -37,8 +39,8 @@ def _function(code: FunctionCode, planted: Planted) -> dict[str, bytes]:
     assert code.repair
     files = {"broken.py": planted.starter.source, "repair.py": code.repair.source}
     files["checks.py"] = code.checks.encode()
-    if code.attempt:
-        files["attempt.py"] = code.attempt.source
+    with suppress(OSError):  # without it, the probes are made when they are first needed
+        files |= {probe_set.FILE: read_plain(code.folder / probe_set.FILE)} if code.folder else {}
     return files | ({"probes.py": code.probes.encode()} if code.probes else {})
 
 

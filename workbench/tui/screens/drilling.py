@@ -22,7 +22,7 @@ class Drilling(Dialog[None]):
 
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._workspace, self._sandbox = context.workspace, Sandbox()
+        self._workspace, self._sandbox = context.workspace, Sandbox(many_jobs=True)
         self._solved = [i for i, e in context.entries().items() if e.status is Status.SOLVED]
 
     def compose(self) -> ComposeResult:
