@@ -7,12 +7,15 @@ from collections.abc import Iterator, Sequence
 
 from workbench.authoring.drills import expressions, statements
 from workbench.authoring.drills.operands import Operands
+from workbench.authoring.drills.slips import Slip
 from workbench.authoring.drills.source import Change, Edit, Function, Source
 from workbench.judge.project.layout import is_for_testing
 from workbench.model.snapshot import ITSELF, Snapshot
 
 _FILE_BYTES = 400_000
 _WIDTH = 79
+# Such a function would be left with nothing to do.
+_TIDIES = re.compile(r"(\b|_)(lower|upper|strip|trim|sort)_?$")
 # A fake clock or the like belongs to the tests, wherever it is kept.
 _NOT_THE_PRODUCT = re.compile(r"(.*/)?(testing|setup)\.py|(docs?|examples?|benchmarks?)/.*")
 
@@ -31,16 +34,19 @@ def edits_of(program: Snapshot) -> list[Edit]:
 
 
 def blends_in(edit: Edit) -> bool:
-    """Whether neither a formatter nor a linter would point at it."""
+    """Whether a formatter would leave it alone, and it reads as if somebody meant it."""
+    if edit.change.slip in (Slip.SPELLING, Slip.UNSORTED) and _TIDIES.search(edit.function):
+        return False
     try:
         after = Source(edit.source.name, edit.applied())
     except SyntaxError:
         return False
-    return (
-        _keeps_layout(edit, after)
-        and _unused(after) <= _unused(edit.source)
-        and _oddities(after) <= _oddities(edit.source)
-    )
+    return _keeps_layout(edit, after) and _oddities(after) <= _oddities(edit.source)
+
+
+def strands_a_name(edit: Edit) -> bool:
+    """Whether it leaves a name unused, which an editor would grey out."""
+    return not _unused(Source(edit.source.name, edit.applied())) <= _unused(edit.source)
 
 
 def _in_file(source: Source) -> Iterator[Edit]:

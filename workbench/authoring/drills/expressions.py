@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 
 from workbench.authoring.drills.slips import Slip
@@ -26,6 +27,11 @@ _MISTAKEN_FOR = {
     "rsplit": (Slip.LOOKALIKE, "split"),
     "rfind": (Slip.LOOKALIKE, "find"),
 }
+_SCALE = re.compile(
+    r"12|24|60|100|1_?000|1024|3_?600|86_?400|[\w.]*(months|days|seconds|scale|_per_\w+|[kmg]ib)",
+    re.IGNORECASE,
+)
+_CAN_BE_FALSE = r"(int|float|str|bytes|list|dict|tuple|Any|object)\b"
 _PLACES = (ast.Name, ast.Attribute, ast.Subscript)
 
 
@@ -34,9 +40,10 @@ def changes(source: Source, node: ast.expr, parent: ast.AST) -> Iterator[Change]
     is_test = getattr(parent, "test", None) is node or isinstance(parent, ast.BoolOp)
     match node:
         case ast.Compare(left, [ast.Is()], [ast.Constant(None)]) if is_test:
-            yield put(Slip.FALSY, node, f"not {text(left)}")
+            if _can_be_false(source, left):
+                yield put(Slip.FALSY, node, f"not {text(left)}")
         case ast.Compare(left, [ast.IsNot()], [ast.Constant(None)]) if is_test:
-            if isinstance(left, _PLACES):
+            if _can_be_false(source, left):
                 yield put(Slip.FALSY, node, left)
         case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Tuple(members) | ast.Set(members)]):
             if len(members) > 2:
@@ -50,6 +57,8 @@ def changes(source: Source, node: ast.expr, parent: ast.AST) -> Iterator[Change]
             yield from _without_one(source, Slip.CONDITION, values, word)
             if len(values) == 2 and not isinstance(parent, ast.BoolOp):
                 yield from source.respell(Slip.OPPOSITE, values[0], values[1], word, other_word)
+        case ast.BoolOp(ast.Or(), [usual, ast.Constant() | ast.List([]) | ast.Dict([])]):
+            yield put(Slip.DEFAULT, node, usual)
         case ast.IfExp(_, usual, ast.Constant() | ast.Tuple([]) | ast.List([])):
             yield put(Slip.BRANCH, node, usual)
         case ast.IfExp(_, ast.Constant(), usual):
@@ -62,6 +71,17 @@ def changes(source: Source, node: ast.expr, parent: ast.AST) -> Iterator[Change]
                 yield put(Slip.BY_ONE, node, left)
         case ast.BinOp(left, ast.Sub(), right):
             yield from source.respell(Slip.OPPOSITE, left, right, "-", "+")
+        case ast.BinOp(
+            ast.BinOp(ast.BinOp(top, ast.Add(), pad), ast.Sub(), ast.Constant(1)),
+            ast.FloorDiv(),
+            by,
+        ) if text(pad) == text(by) and isinstance(top, _PLACES):
+            yield put(Slip.ROUNDING, node, f"{text(top)} // {text(by)}")
+        case ast.BinOp(value, ast.Mult() | ast.Div() | ast.FloorDiv(), by) if _SCALE.fullmatch(
+            text(by)
+        ):
+            if not (isinstance(value, ast.BinOp) and isinstance(parent, ast.BinOp | ast.UnaryOp)):
+                yield put(Slip.SCALE, node, value)
         case ast.BinOp(left, ast.Div(), right) if not _names_a_path(text(node)):
             yield from source.respell(Slip.ROUNDING, left, right, "/", "//")
         case ast.Subscript(whole, ast.Slice(None, None, None), ast.Load()):
@@ -83,10 +103,13 @@ def changes(source: Source, node: ast.expr, parent: ast.AST) -> Iterator[Change]
 def _call(source: Source, node: ast.Call, parent: ast.AST) -> Iterator[Change]:
     put, text = source.put, source.text
     match node:
-        case ast.Call(ast.Name("list" | "dict" | "set" | "deepcopy"), [held], []):
+        case ast.Call(ast.Name("list" | "dict" | "set" | "copy" | "deepcopy"), [held], []):
             # Elsewhere such a call converts, and does not copy.
             kept = isinstance(parent, ast.Assign | ast.AnnAssign | ast.Return | ast.For)
             if isinstance(held, _PLACES) and (kept or isinstance(parent, ast.Call | ast.keyword)):
+                yield put(Slip.COPY, node, held)
+        case ast.Call(ast.Name("tuple"), [ast.Attribute() as held], []):
+            if isinstance(parent, ast.For):
                 yield put(Slip.COPY, node, held)
         case ast.Call(ast.Attribute(ast.Name("copy"), "copy" | "deepcopy"), [held], []):
             yield put(Slip.COPY, node, held)
@@ -96,6 +119,19 @@ def _call(source: Source, node: ast.Call, parent: ast.AST) -> Iterator[Change]:
             yield put(Slip.SPELLING, node, raw)
         case ast.Call(ast.Attribute(queue, "pop"), [ast.Constant(0)], []):
             yield put(Slip.DIRECTION, node, f"{text(queue)}.pop()")
+        case ast.Call(ast.Attribute(table, "get"), [key, _], []):
+            yield put(Slip.DEFAULT, node, f"{text(table)}[{text(key)}]")
+        case ast.Call(ast.Attribute(line, "split"), [ast.Constant(" " | "\t")], []):
+            yield put(Slip.LOOKALIKE, node, f"{text(line)}.split()")
+        case ast.Call(ast.Attribute(lines, "split"), [ast.Constant("\n")], []):
+            yield put(Slip.LOOKALIKE, node, f"{text(lines)}.splitlines()")
+        case ast.Call(ast.Attribute(line, "split"), [mark, ast.Constant(1)], []):
+            yield put(Slip.LOOKALIKE, node, f"{text(line)}.split({text(mark)})")
+        case ast.Call(ast.Name("range"), [ast.Constant(1), stop], []):
+            yield put(Slip.BY_ONE, node, f"range({text(stop)})")
+        case ast.Call(ast.Name("abs"), [number], []):
+            if isinstance(number, _PLACES) or not isinstance(parent, ast.BinOp | ast.UnaryOp):
+                yield put(Slip.SIGN, node, number)
         case ast.Call(ast.Name("round"), [number], []):
             yield put(Slip.ROUNDING, node, f"int({text(number)})")
         case ast.Call(ast.Name("min" | "max"), [one, other], []):
@@ -109,7 +145,7 @@ def _call(source: Source, node: ast.Call, parent: ast.AST) -> Iterator[Change]:
             ast.Name("enumerate"), [items], [ast.keyword("start", ast.Constant(1))]
         ):
             yield put(Slip.BY_ONE, node, f"enumerate({text(items)})")
-        case ast.Call(ast.Name("sorted"), [items], _) if not _is_set(items):
+        case ast.Call(ast.Name("sorted"), [items], _) if not (_is_set(items) or _ranks(node)):
             if isinstance(items, ast.GeneratorExp):
                 if not node.keywords:
                     yield put(Slip.UNSORTED, node, f"[{text(items)[1:-1]}]")
@@ -152,6 +188,20 @@ def _without_one(source: Source, slip: Slip, parts: Sequence[Node], word: str) -
         yield Change(slip, spans[0][0], spans[1][0], "")
         for before, part in itertools.pairwise(spans):
             yield Change(slip, before[1], part[1], "")
+
+
+def _can_be_false(source: Source, node: ast.expr) -> bool:
+    """By the file's annotations, if it has any. Most objects never are, and each try costs time."""
+    if not isinstance(node, _PLACES):
+        return False
+    name = re.escape(source.text(node).rpartition(".")[2])
+    declared = re.search(rf"\b{name}: {_CAN_BE_FALSE}".encode(), source.data)
+    return bool(declared) or b") -> " not in source.data
+
+
+def _ranks(call: ast.Call) -> bool:
+    """Nobody forgets a sort that has several keys."""
+    return any(isinstance(getattr(k.value, "body", None), ast.Tuple) for k in call.keywords)
 
 
 def _is_set(node: ast.expr) -> bool:

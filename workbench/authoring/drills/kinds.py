@@ -11,6 +11,7 @@ KINDS = frozenset(
         "shared-state",
         "stale-state",
         "step-order",
+        "units",
         "wrong-operand",
         "wrong-operation",
     }

@@ -3,10 +3,11 @@
 import hashlib
 import math
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from workbench.authoring.drills.edits import blends_in, edits_of
+from workbench.authoring.drills.edits import blends_in, edits_of, strands_a_name
 from workbench.authoring.drills.source import Edit
 from workbench.authoring.drills.trials import Exposure, FunctionTrial, ProjectTrial, Trial
 from workbench.errors import CaseError
@@ -34,6 +35,16 @@ class Planted(NamedTuple):
         return f"drill-{draw(self.edit.name, self.edit.applied()):024x}"[:18]
 
 
+def _best_first(edits: Iterable[Edit]) -> Iterator[Edit]:
+    spare = []
+    for edit in filter(blends_in, edits):
+        if strands_a_name(edit):
+            spare.append(edit)
+        else:
+            yield edit
+    yield from spare
+
+
 class Planter:
     def __init__(self, case: Case, harness: Harness) -> None:
         assert case.code.repair
@@ -49,7 +60,9 @@ class Planter:
             # A kind's chance grows with the root of its size, so that none crowds the others out.
             return draw(seed, edit.name) * math.isqrt(100 * sizes[edit.kind])
 
-        for edit in sorted((e for e in self._edits if kind in (None, e.kind)), key=place):
+        for edit in _best_first(
+            sorted((e for e in self._edits if kind in (None, e.kind)), key=place)
+        ):
             starter = Snapshot({**self._repair.files, edit.source.name: edit.applied()})
             if edit.name not in self._tried:
                 self._tried[edit.name] = self._try(edit, starter)
@@ -60,7 +73,7 @@ class Planter:
     def _try(self, edit: Edit, starter: Snapshot) -> Exposure | None:
         code, name = self._case.code, edit.source.name
         met = [program.files.get(name) for program in (code.starter, code.attempt) if program]
-        if starter.files[name] in met or not blends_in(edit):
+        if starter.files[name] in met:
             return None
         try:
             return self._trial.exposure(edit, starter)

@@ -42,6 +42,8 @@ class Slip(Enum):
     BRANCH = "missing-case", _SPECIAL, "Without that, this situation is treated like any other."
     CONDITION = "missing-case", _SPECIAL, "The condition has lost one of its parts."
     CLAMP = "missing-case", _SPECIAL, "Nothing now keeps the value within its limit."
+    DEFAULT = "missing-case", _SPECIAL, "There is no longer an answer for when it is absent."
+    SIGN = "missing-case", _SPECIAL, "That is right only for what is not negative."
     TIE = "ordering", _ORDER, "Ties are left in whatever order they came in."
     DIRECTION = "ordering", _ORDER, "That takes things in the opposite order."
     UNSORTED = "ordering", _ORDER, "That is right only if the items happen to come in order."
@@ -56,6 +58,11 @@ class Slip(Enum):
         "precision",
         "How far out is the wrong number? Does it come out even in the checks that pass?",
         "The two agree only while nothing is left over.",
+    )
+    SCALE = (
+        "units",
+        "By what factor is the wrong number out? What does each number on the way to it count?",
+        "A number in one unit is used as if it were in another.",
     )
     SPELLING = "identity", _SAME, "Two spellings of one thing now count as two things."
     FALSY = (

@@ -49,6 +49,10 @@ def _forgotten(function: Function, node: ast.stmt) -> Slip | None:
             return Slip.RESET
         case ast.Expr(ast.Call(ast.Attribute(_, method))) if _FORGETS.fullmatch(method):
             return Slip.RESET
+        case ast.Expr(ast.Call(ast.Attribute(_, "add" | "update" | "move_to_end"))):
+            return Slip.UPDATE
+        case ast.Assign([ast.Subscript()]) | ast.AugAssign(ast.Attribute() | ast.Subscript()):
+            return Slip.UPDATE
         case ast.Assign([ast.Attribute() as target], value) if "init" not in function.name:
             return Slip.RESET if _is_blank(value) else Slip.UPDATE
         case ast.Assign([ast.Name(name) as target], value) if _is_bound(function, name, node):
