@@ -29,6 +29,7 @@ _MODULES = {
         "author": "new verify",
         "browse": "list show stats",
         "check": "check",
+        "drill": "drill",
         "importing": "import remove",
         "inspect": "trace debug",
         "review": "review",

@@ -191,6 +191,11 @@ class WorkbenchApp(App[None]):
 
         return Offers(self, self.context)
 
+    def action_drill(self) -> None:
+        from workbench.tui.screens.drilling import Drilling
+
+        self.push_screen(Drilling(self.context))
+
     def action_help(self) -> None:
         self.push_screen(Help(self.screen))
 

@@ -120,6 +120,8 @@ def commands(workspace: Workspace, screen: Screen[Any]) -> Palette:
         Command(name, words, partial(screen.app.run_action, f"practise('{what}')"))
         for what, name, words in _PRACTICE
     ]
+    drill = partial(screen.app.run_action, "drill")
+    offered.append(Command("Drill", "Plant a fresh fault, and open it", drill))
     offered.sort(key=lambda command: command.name.casefold())
     return Palette("Commands and cases", find)
 
