@@ -45,7 +45,7 @@ async def test_solving_offers_the_next_case_and_waits(workspace, case):
         assert workspace.progress.entry(CASE).status is Status.SOLVED
         assert user.app.context.current_case == CASE
         await user.press("n")
-        await user.sees("FA-99666")
+        await user.sees("WB-062")
 
 
 async def test_a_slow_save_withdraws_the_verdict_and_the_next_save_takes_over(workspace, case):
@@ -205,7 +205,7 @@ async def test_next_does_not_wait_for_a_hanging_check(workspace):
         user.save("def solve(spans):\n    while True: pass\n")
         await user.sees("checking…")
         await user.press("n")
-        await user.sees("FA-99666", " pass")
+        await user.sees("WB-062", " pass")
 
 
 async def test_a_hidden_version_is_restored_only_after_a_question(workspace, case, path):

@@ -36,9 +36,10 @@ def export(path, count=1):
 
 async def test_the_first_screen_says_what_to_do_and_previews_a_case(workspace, home):
     async with launched(workspace) as user:
-        await user.sees("0 of 96 solved", "press enter", "my work", "A project: ")
-        await user.press(*["down"] * 5)
+        await user.sees("0 of 96 solved", "press enter", "my work")
         await user.sees("The starter fails: ", "solve(")
+        await user.press("g", "down")
+        await user.sees("A project: ")
         await user.press("j", "j", "G", "g")
     assert not home.exists()
 
@@ -95,6 +96,7 @@ async def test_the_palette_opens_a_case_by_name(workspace, case):
 async def test_the_mouse_selects_and_then_opens(workspace):
     second = list(workspace.catalog.folders)[1]
     async with launched(workspace) as user:
+        await user.press("g")
         await user.pilot.click(offset=(20, 5))
         await user.sees(f"▸  · {second}")
         await user.pilot.click(offset=(20, 5))

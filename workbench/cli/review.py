@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import click
 
+from workbench.authoring.drills.kinds import KINDS
 from workbench.cli.options import json_option, missing_workspace, workspace, workspace_option
 from workbench.cli.output import say, say_json, warn
 from workbench.practice.review import meet, schedule
@@ -16,8 +17,6 @@ from workbench.text import count, one_line
 @workspace_option
 def review(as_json: bool) -> None:
     """Show what is due for review. Only --json names the kinds of fault."""
-    from workbench.authoring.drills.kinds import KINDS
-
     space, now = workspace(), datetime.now(UTC).replace(microsecond=0)
     catalog, entries = space.catalog, space.progress.entries()
     reviews = schedule(solves(space, entries, now), now)

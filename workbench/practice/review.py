@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from workbench.library.catalog import Catalog
 from workbench.model.case import Kind
 from workbench.practice.solves import Solve
-from workbench.workspace.progress import Entry, Status
+from workbench.workspace.progress import Entry
 
 _LONGEST_DAYS = 180
 _REPLAYED = 100  # solves of each kind; older ones no longer move its date
@@ -86,8 +86,3 @@ def meet(
     if oldest := min((case.id for case in cases), key=rank, default=None):
         return Offer(oldest, fault, again=entries[oldest].debriefed)
     return None
-
-
-def solved_ids(entries: dict[str, Entry]) -> list[str]:
-    """Those whose repair the user has earned, so that a drill may be planted in it."""
-    return [i for i, entry in entries.items() if entry.status is Status.SOLVED]

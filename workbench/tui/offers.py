@@ -9,9 +9,11 @@ from typing import Any
 
 from textual.app import App
 
+from workbench.authoring.drills.kinds import KINDS
 from workbench.errors import WorkbenchError
+from workbench.model.case import is_drill
 from workbench.practice.next_up import Choices, projects
-from workbench.practice.review import Offer, due, meet, solved_ids
+from workbench.practice.review import Offer, due, meet
 from workbench.practice.solves import Solve, solves
 from workbench.practice.trend import weakest
 from workbench.tui.context import Context, OpenCase
@@ -27,8 +29,6 @@ def choices(
     workspace: Workspace, entries: dict[str, Entry], so_far: list[Solve] | None = None
 ) -> Choices:
     """Unless it is given the solves `so_far`, it reads every sitting. Any thread may call it."""
-    from workbench.authoring.drills.kinds import KINDS
-
     now = datetime.now(UTC)
     so_far = solves(workspace, entries, now) if so_far is None else so_far
     kinds = [review.fault for review in due(so_far, now)]
@@ -67,64 +67,64 @@ class Offers:
         if offer.case in context.passed:  # it has come round again
             context.passed.clear()
         context.passed.update(filter(None, [context.current_case]))
-        await self._take(offer)
+        self._take(offer)
 
     async def _review(self) -> None:
         if offers := (await self._choices()).reviews():
-            await self._take(offers[0])
+            self._take(offers[0])
         else:
             self._app.notify("Nothing is due.")
 
     async def _weakest(self) -> None:
         if offer := (await self._choices()).for_a_weakness():
-            await self._take(offer)
+            self._take(offer)
         else:
             self._app.notify("Your weakest kinds appear as you solve cases.")
 
     async def _timed(self) -> None:
+        def begin(case_id: str) -> None:
+            self._open(case_id, lambda work: work.start_timed(TIMED_MINUTES))
+
         every, entries = projects(self._workspace.catalog), self._context.entries()
-        unseen = [case_id for case_id in every if case_id not in entries]
-        case_id = random.choice(unseen) if unseen else await self._drill(random.choice(every), None)
-        work = self._work(case_id)
-        await asyncio.to_thread(work.start_timed, TIMED_MINUTES)
-        self._app.post_message(OpenCase(case_id))
+        if unseen := [case_id for case_id in every if case_id not in entries]:
+            begin(random.choice(unseen))
+        else:
+            self._drill(source=random.choice([i for i in every if not is_drill(i)]), made=begin)
 
     async def _choices(self) -> Choices:
         return await asyncio.to_thread(choices, self._workspace, self._context.entries())
 
-    async def _take(self, offer: Offer) -> None:
-        if offer.case is None:
-            try:
-                offer = Offer(await self._drill(None, offer.fault))
-            except WorkbenchError:
-                if offer.fault is None:
-                    raise
-                catalog, entries = self._workspace.catalog, self._context.entries()
-                return await self._take(meet(offer.fault, catalog, entries, ()) or Offer(None))
-        assert offer.case
-        if offer.again:
-            question = f"Solve {offer.case} again? Your solution stays in its history."
-            if not await self._app.push_screen_wait(Confirm(question)):
-                return self._context.passed.add(offer.case)
-            await asyncio.to_thread(self._work(offer.case).reset)
-        self._app.post_message(OpenCase(offer.case))
+    def _take(self, offer: Offer) -> None:
+        case_id, fault = offer.case, offer.fault
 
-    async def _drill(self, source: str | None, fault: str | None) -> str:
-        workspace, solved = self._workspace, solved_ids(self._context.entries())
+        def without_a_drill() -> None:
+            other = meet(fault or "", self._workspace.catalog, self._context.entries(), ())
+            self._take(other or Offer(None))
 
-        def make() -> str:
-            from workbench.authoring.drills.make import make_drill
+        if case_id is None:
+            self._drill(fault=fault, failed=without_a_drill if fault else None)
+        elif offer.again:
+            self._ask_to_repeat(case_id)
+        else:
+            self._app.post_message(OpenCase(case_id))
 
-            own = Workspace(workspace.root, workspace.warn)  # SQLite keeps to one thread
-            try:
-                return make_drill(own.catalog, own.own_cases, solved, source=source, fault=fault).id
-            finally:
-                own.close()
+    def _ask_to_repeat(self, case_id: str) -> None:
+        def answered(agreed: bool | None) -> None:
+            self._open(case_id, Work.reset) if agreed else self._context.passed.add(case_id)
 
-        self._app.notify("Making a drill…", timeout=2)
-        drill = await asyncio.to_thread(make)
-        workspace.close()  # so that the catalog has it
-        return drill
+        question = f"Solve {case_id} again, from the starter? Your solution stays in its history."
+        self._app.push_screen(Confirm(question), answered)
 
-    def _work(self, case_id: str) -> Work:
-        return Work(self._workspace, replace(self._workspace.catalog.get(case_id)))
+    def _drill(self, **wishes: Any) -> None:
+        from workbench.tui.screens.drilling import Drilling
+
+        if self._app.is_running and not isinstance(self._app.screen, Drilling):
+            self._app.push_screen(Drilling(self._context, **wishes))
+
+    def _open(self, case_id: str, prepare: Callable[[Work], object]) -> None:
+        try:
+            prepare(Work(self._workspace, replace(self._workspace.catalog.get(case_id))))
+        except WorkbenchError as error:
+            self._workspace.warn(str(error))
+        else:
+            self._app.post_message(OpenCase(case_id))
