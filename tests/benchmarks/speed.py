@@ -1,6 +1,7 @@
 """Drives the installed program on a pseudo-terminal, beside its peers in the same run.
 
     python -m tests.benchmarks.speed [saves] [solved] [projects] [launch] [idle] [soak] [archive]
+                                     [sittings]
 
 It needs the `bench` extra and `entr`, and a machine that is doing nothing else.
 """
@@ -15,6 +16,7 @@ from pathlib import Path
 
 from tests.benchmarks import peers
 from tests.benchmarks.browsing import archive
+from tests.benchmarks.practising import sittings
 from tests.benchmarks.projects import projects
 from tests.benchmarks.timing import compare, drain, launch_time, peer_saves, timed_save
 from tests.terminal import Terminal
@@ -150,7 +152,10 @@ def soak(space):
 
 
 def main():
-    parts = {part.__name__: part for part in (saves, solved, projects, launch, idle, soak, archive)}
+    parts = {
+        part.__name__: part
+        for part in (saves, solved, projects, launch, idle, soak, archive, sittings)
+    }
     if not shutil.which("entr") or not set(sys.argv[1:]) <= parts.keys():
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:

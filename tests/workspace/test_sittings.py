@@ -74,7 +74,9 @@ def test_idle_time_and_time_away_from_the_case_do_not_count(workspace, clocks):
 
 
 @pytest.mark.parametrize("days", [-9000, -1, 1, 9000])
-def test_a_closed_lid_or_a_clock_that_is_set_changes_neither_time_nor_order(workspace, clocks, days):
+def test_a_closed_lid_or_a_clock_that_is_set_changes_neither_time_nor_order(
+    workspace, clocks, days
+):
     command(workspace).start()
     clocks.pass_(30)
     clocks.wall += timedelta(days=days)
