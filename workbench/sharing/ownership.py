@@ -76,8 +76,8 @@ class Ownership:
     def _places(self, case_id: str) -> dict[str, Path]:
         space = self._space
         solutions = {(path := space.solution_path(case_id, kind)).name: path for kind in Kind}
-        sittings = space.folder / "sittings" / case_id
-        return solutions | {"history": space.history_folder(case_id), "sittings": sittings}
+        history, sittings = space.history_folder(case_id), space.sittings_folder(case_id)
+        return solutions | {"history": history, "sittings": sittings}
 
     def _set_aside(self, case_id: str) -> str | None:
         places = {n: path for n, path in self._places(case_id).items() if os.path.lexists(path)}
