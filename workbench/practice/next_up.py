@@ -8,7 +8,7 @@ from workbench.library.catalog import Catalog
 from workbench.model.case import Kind, Origin
 from workbench.practice.first_path import next_step
 from workbench.practice.review import Offer, meet
-from workbench.practice.standing import suggest
+from workbench.practice.standing import next_in_pack, suggest
 from workbench.workspace.progress import Entry
 
 
@@ -22,9 +22,11 @@ class Choices:
     plantable: Collection[str]
 
     def next_up(self, near: str | None, *, leaving: bool, passed: Collection[str] = ()) -> Offer:
-        """The first path, unfinished work, what is due, an unseen case, and at last a drill."""
+        """A pack, the first path, unfinished work, what is due, an unseen case, then a drill."""
         catalog, entries = self.catalog, self.entries
         gone_by = {*passed, *([near] if near and leaving else [])}
+        if packed := next_in_pack(catalog, entries, near, gone_by):
+            return Offer(packed)
         beside = catalog.summary(near) if near else None
         among_ours = beside is None or beside.origin is Origin.BUNDLED
         if among_ours and (step := next_step(entries, near, gone_by)):

@@ -58,7 +58,8 @@ def solves(workspace: Workspace, entries: dict[str, Entry], now: datetime) -> li
     first = {solve.case for solve in found if not solve.again}
     for case_id, entry in entries.items():
         if entry.status is Status.SOLVED and case_id not in first:
-            case, when = workspace.catalog.folders.get(case_id), None
+            catalog, when = workspace.catalog, None
+            case = catalog.folders.get(case_id) or catalog.packed.get(case_id)
             with suppress(ValueError, OverflowError):  # it may have been typed by hand
                 when = datetime.fromisoformat(entry.first_solved)
                 when = _credible(when if when.tzinfo else when.astimezone(), now)

@@ -116,7 +116,7 @@ def _any(catalog: Catalog, solved: Collection[str]) -> list[str]:
     others = [
         case.id
         for case in known
-        if case.origin is not Origin.IMPORTED
+        if not case.is_published
         and not (case.origin is Origin.BUNDLED and case.kind is Kind.PROJECT)
     ]
     random.shuffle(others)

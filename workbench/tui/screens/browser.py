@@ -14,7 +14,7 @@ from textual.worker import get_current_worker
 from workbench.errors import WorkbenchError
 from workbench.model.case import Origin
 from workbench.practice import first_path
-from workbench.practice.standing import by_pack
+from workbench.practice.standing import by_pack, next_in_pack
 from workbench.text import count
 from workbench.tui.context import Context, OpenCase
 from workbench.tui.lines import line, prose
@@ -27,6 +27,7 @@ from workbench.tui.widgets.preview import Preview
 from workbench.workspace.progress import Entry, Status
 
 _FILTERS = (None, Status.NEW, Status.STARTED, Status.SOLVED)
+_FOLLOW_THE_PACK = "n opens the pack's next case. Or pick any, and press enter."
 _PAINTED_SECONDS = 0.2  # the sittings are read only once the list is on screen
 
 
@@ -84,7 +85,8 @@ class Browser(Page[None]):
     def on_mount(self) -> None:
         self._search.display = False
         self.watch(self._search, "value", lambda: self._narrow(None), init=False)
-        self._load(self._workspace.settings.get("last_case") or first_path.CASES[0])
+        packed = next_in_pack(self._workspace.catalog, self.context.entries(), None)
+        self._load(self._workspace.settings.get("last_case") or packed or first_path.CASES[0])
 
     def action_reload(self, prefer: str | None = None) -> None:
         self._workspace.close()
@@ -93,13 +95,14 @@ class Browser(Page[None]):
     def _load(self, prefer: str | None) -> None:
         shown = self._preview.forget()
         self._tree.load(self._workspace.catalog, entries := self.context.entries())
-        self._invitation = first_path.invitation(entries)
+        packs = by_pack(self._workspace.catalog, entries)
+        pack = next((pack for pack in packs if pack.solved < pack.total), None)
+        self._invitation = _FOLLOW_THE_PACK if pack else first_path.invitation(entries)
         self._narrow(prefer or shown)
         standings = self._tree.categories
         solved, total = sum(s.solved for s in standings), sum(s.total for s in standings)
         self._heading = line(("fm-workbench", "heading"), f"  {solved:,} of {total:,} solved")
-        if packs := by_pack(self._workspace.catalog, self.context.entries()):
-            pack = next((pack for pack in packs if pack.solved < pack.total), packs[-1])
+        if pack:
             done = f"  {pack.solved} of {pack.total} solved in {pack.category}"
             self._heading = line(("fm-workbench", "heading"), done)
         self.on_resize()
