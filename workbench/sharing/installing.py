@@ -81,9 +81,9 @@ def install_case(space: Workspace, folder: Path, summary: ImportSummary) -> None
         cause = str(error.args[0]).replace(f"{folder}/", "").rstrip(".")
         raise Refused(f"is not a whole case: {cause}") from error
     with _turn(space) as catalog:
-        if cause := _obstacle(catalog, case, None):
+        if obstacle := _obstacle(catalog, case, None):
             summary.kept_out.add(case.id)
-            raise Refused(cause)
+            raise Refused(obstacle)
         if catalog.has(case.id):
             summary.unchanged += 1
             return

@@ -1,6 +1,8 @@
 """A case as the files that another workspace needs, and nothing else of its author's."""
 
+import json
 import os
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -91,5 +93,10 @@ def _data(path: Path) -> bytes:
 
 
 def _codebase(folder: Path, patch: Mapping[str, Any]) -> tuple[str, Snapshot]:
+    if key := patch.get("stored"):
+        # Only this case's files. Each is named for its content, so all such cases share a folder.
+        listing = json.loads(zlib.decompress(_data(folder / key)))
+        keys = {key}.union(*(dict(listing[side]).values() for side in ("starter", "repair")))
+        return "stored", Snapshot({name: _data(folder / name) for name in sorted(keys)})
     project = ProjectFolder(folder).read() or Snapshot({})
     return project.digest[:12], _SHARED.setdefault(project.digest, project)
