@@ -55,6 +55,7 @@ class ImportSummary:
     """Left out because the store has the case from a fuller form."""
     kept_out: set[str] = field(default_factory=set)
     """The ids that a bundled, own or packed case has."""
+    keeper: str = "a bundled or own case"
     skipped: Problems = field(default_factory=Problems)
     warnings: Problems = field(default_factory=Problems)
     packs: dict[str, list[str]] = field(default_factory=dict)
@@ -82,7 +83,7 @@ class ImportSummary:
         if ids := sorted(self.kept_out):
             more = f" and {len(ids) - 10:,} more" if len(ids) > 10 else ""
             lines.append(
-                f"{count(len(ids), 'case')} kept out, because the case with that id keeps its "
+                f"{count(len(ids), 'case')} kept out, because {self.keeper} keeps its "
                 f"place: {', '.join(ids[:10])}{more}."
             )
         return lines

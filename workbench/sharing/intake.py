@@ -42,6 +42,8 @@ def import_all(
         except Refused as cause:
             summary.skipped.add(Problem(str(path), None, None, str(cause)))
     on_progress(1, 1)
+    if not summary.kept_out <= {*space.catalog.folders, *space.catalog.broken}:
+        summary.keeper = "the case with that id"
     for note in settle(space) if published else ():
         summary.warnings.add(Problem(str(published[0]), None, None, note))
     return summary
