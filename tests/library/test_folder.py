@@ -3,14 +3,15 @@ from dataclasses import replace
 
 import pytest
 
-from tests.own_cases import PROGRAMS, STARTER, write_case
+from tests.judge.programs import judged
+from tests.own_cases import PROGRAMS, RIGHT, STARTER, write_case
 from workbench.errors import CaseError
 from workbench.judge.case_files import MAX_FILE_BYTES
 from workbench.library.folder import read_case
 from workbench.library.folders import case_folders
 from workbench.model.case import Origin
 
-REQUIRED = "format id title category difficulty contract why scope hints root_cause fault".split()
+REQUIRED = "format id title category difficulty contract why scope root_cause fault".split()
 SAVED = {
     "bom": lambda data: b"\xef\xbb\xbf" + data,
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
@@ -24,7 +25,7 @@ def problem(folder):
     return str(caught.value).removeprefix(f"{folder}/")
 
 
-@pytest.mark.parametrize("name", [*REQUIRED, "failed_approach"])
+@pytest.mark.parametrize("name", REQUIRED)
 def test_a_missing_field_is_named(home, name):
     assert problem(write_case(home, **{name: None})).startswith(f"case.toml: `{name}` is missing")
 
@@ -49,9 +50,16 @@ def test_a_wrong_field_is_named(home, name, value):
     assert problem(write_case(home, **{name: value})).startswith(f"case.toml: `{name}` ")
 
 
+def test_hints_the_attempt_and_probes_are_optional(home, sandbox):
+    optional = dict.fromkeys(("hints", "failed_approach", "attempt", "probes"))
+    report = judged(sandbox, read_case(write_case(home, **optional), Origin.OWN), RIGHT)
+    assert (report.verdict, report.fixtures_only) == ("solved", True)
+
+
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_a_missing_or_malformed_program_is_named(home, name):
-    assert problem(write_case(home, **{name: None})).startswith(f"{name}.py: is missing")
+    if name not in ("attempt", "probes"):
+        assert problem(write_case(home, **{name: None})).startswith(f"{name}.py: is missing")
     assert problem(write_case(home, **{name: "\nsecret = (\n"})).startswith(f"{name}.py, line 2")
 
 

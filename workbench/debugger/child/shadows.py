@@ -6,15 +6,13 @@ So no shadow keeps an object alive, and `is` between two tokens runs nobody's co
 
 from collections.abc import Collection
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 from weakref import ref
 
 from workbench.debugger.child.layouts import MISSING, Layout, ReadFields
+from workbench.debugger.child.log import Log
 from workbench.debugger.literals import TEXT_CHARS, shorten
 from workbench.debugger.tables import NONE, WHOLE, int_value
-
-if TYPE_CHECKING:
-    from workbench.debugger.child.heap import Heap
 
 SMALL = 16
 """A container up to this size is always read whole."""
@@ -46,12 +44,29 @@ class Hint(NamedTuple):
     """Tells apart two places in a statement that do the same."""
 
 
+class Tokens(Protocol):
+    """What a shadow needs of the heap that it belongs to."""
+
+    log: Log
+    shadows: "dict[int, Shadow]"
+
+    def token(self, real: Any) -> Any: ...
+
+    def known(self, reals: list[Any]) -> list[Any]: ...
+
+    def value(self, token: Any) -> int: ...
+
+    def name(self, name: str) -> int: ...
+
+    def real(self, shadow: "Shadow") -> Any: ...
+
+
 class Shadow:
     """As it stands, that of an object with no slots."""
 
     __slots__ = ("address", "attributes", "heap", "last", "layout", "unsaved", "value", "weakref")
 
-    def __init__(self, heap: "Heap", layout: Layout, value: int) -> None:
+    def __init__(self, heap: Tokens, layout: Layout, value: int) -> None:
         self.heap, self.layout, self.value = heap, layout, value
         self.address = 0
         self.weakref: ref[Any] | None = None
@@ -124,7 +139,7 @@ class Fields(Shadow):
 
     __slots__ = ("named", "read")
 
-    def __init__(self, heap: "Heap", layout: Layout, value: int, read: ReadFields) -> None:
+    def __init__(self, heap: Tokens, layout: Layout, value: int, read: ReadFields) -> None:
         super().__init__(heap, layout, value)
         self.read = read
         self.named: dict[str, Any] = {}
