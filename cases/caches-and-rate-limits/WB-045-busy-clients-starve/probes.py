@@ -21,3 +21,30 @@ def bursts(draw):
 
 
 inputs = runs() | bursts()
+
+
+def check_range(capacity, interval, times):
+    assert 1 <= capacity <= 10**18 and 1 <= interval <= 10**18
+    assert len(times) <= 3000 and all(0 <= time <= 10**19 for time in times)
+    assert times == sorted(times), "times must never decrease"
+
+
+def draw_wide(d):
+    """Requests on either side of a few arrivals, early or late in the bucket's life."""
+    interval = d.integer(1, 10**18)
+    start = d.pick(0, 1, 1) * d.integer(0, 10**19) // interval * interval
+    offsets = [-1, -1, 0, 0, 1, interval // 3]
+    count = d.size("requests", 2997) + 3
+    times = [start + d.randrange(4) * interval + d.choice(offsets) for _ in range(count)]
+    capacity = d.pick(1, 1, 1, 2, 2, count // 3, d.integer(1, 10**18))
+    return capacity, interval, sorted(max(0, min(time, 10**19)) for time in times)
+
+
+def draw_shaped(d):
+    yield 2999, 10, [0] * 3000
+    yield 10**18, 10**18, [0] * 3000
+    yield 1499, 10, [0] * 1500 + [14_989] * 1500  # all but one of the tokens come back at once
+    yield 1, 2999, list(range(3000))  # one token, earned in the smallest steps
+    yield 2, 7, list(range(0, 9000, 3))
+    yield 1, 10**18, [0, 10**18 - 1, 10**18, 10**19 - 1, 10**19 - 1, 10**19]
+    yield 2, 1, [0, 0, 0, 10**19 - 1, 10**19 - 1, 10**19 - 1, 10**19, 10**19]
