@@ -15,3 +15,46 @@ def on_the_clock(steps):
 requests = (st.lists(step, max_size=5) | st.lists(step, min_size=5, max_size=12)).map(on_the_clock)
 
 inputs = st.tuples(user_rule, site_rule, requests)
+
+
+ALIKE = [["ab", "AB", "ab "], ["7", "07", "10"], ["é", "e\u0301", "e"], ["", "None", "a:b"]]
+ALIKE += [["k" * 299 + last for last in "abc"]]
+
+
+def draw_names(d, count):
+    """Often ones that differ only in case, spacing, zeros, accents or their last letter."""
+    if count <= 3 and d.chance(0.6):
+        return d.sample(d.choice(ALIKE), count)
+    return d.names(count)
+
+
+def check_range(user_rule, site_rule, requests):
+    for limit, window in (user_rule, site_rule):
+        assert 1 <= limit <= 10**18 and 1 <= window <= 10**18
+    assert len(requests) <= 3000
+    assert all(0 <= time <= 10**19 and len(user) <= 300 for time, user in requests)
+    times = [time for time, _ in requests]
+    assert times == sorted(times), "times must never decrease"
+
+
+def draw_wide(d):
+    users = draw_names(d, d.size("users", 70, least=1))
+    count, start = d.size("requests", 300) + 2, d.pick(0, 1, 1) * d.integer(0, 10**19)
+    own, shared = d.integer(1, 10**18), d.integer(1, 10**18)
+    gaps = [0, 0, 0, 1, own - 1, own, shared - 1, shared, own + shared]
+    times = sorted(min(start + d.choice(gaps), 10**19) for _ in range(count))
+    limits = [d.pick(1, 1, 2, count // 2, d.integer(1, 10**18)) for _ in range(2)]
+    return [limits[0], own], [limits[1], shared], [[time, d.choice(users)] for time in times]
+
+
+def draw_shaped(d):
+    many = d.names(2999)
+    yield [1, 60], [10**18, 60], [[0, user] for user in [*many, many[0]]]
+    yield [2997, 60], [10**18, 1], [[0, "ana"]] * 2998 + [[59, "ana"], [60, "ana"]]
+    yield [10**18, 1], [2997, 60], [[0, "ana"]] * 2998 + [[59, "bo"], [60, "bo"]]
+    yield [2, 60], [1, 10], [[0, "ana"]] * 2998 + [[10, "ana"], [20, "ana"]]
+    yield [3, 7], [5, 9], [[time, ("ana", "bo")[time % 3 % 2]] for time in range(1200)]
+    for user in ("", "*", "site", "all", "global", "__site__"):  # names that the site might have
+        yield [1, 9], [3, 9], [[0, "ana"], [0, user], [0, "bo"], [0, "cy"]]
+    for start in (0, 9 * 10**18):
+        yield [1, 10**18], [1, 10**18], [[start + gap, "ana"] for gap in (0, 10**18 - 1, 10**18)]
