@@ -1,3 +1,5 @@
+from itertools import accumulate
+
 from hypothesis import strategies as st
 
 
@@ -11,3 +13,29 @@ def batches(draw):
 
 
 inputs = batches()
+
+
+def check_range(fetched, finished):
+    assert 1 <= len(fetched) <= 3000 and len(finished) <= 3000
+    assert fetched == sorted(set(fetched)), "the offsets must strictly increase"
+    assert fetched[0] >= 0 and fetched[-1] <= 10**19
+    assert set(finished) <= set(fetched), "only fetched offsets are reported"
+
+
+def draw_wide(d):
+    fetched = sorted(d.ids(d.size("fetched", 300, least=1), 0, 10**19))
+    if d.chance(0.5):  # close together, as most batches are
+        steps = [d.pick(1, 1, 2, 5) for _ in fetched[1:]]
+        fetched = list(accumulate(steps, initial=d.integer(0, 10**19)))
+    finished = d.sample(fetched, len(fetched))[d.pick(0, 0, 1) :]
+    for _ in range(d.pick(0, 0, 1, 2)):
+        finished.insert(d.randint(0, len(finished)), d.choice(fetched))
+    return fetched, finished
+
+
+def draw_shaped(d):
+    yield [0, 10**19 - 1, 10**19], [0, 10**19 - 1, 10**19]
+    yield [5, 6, 8], [6] * 2998 + [5, 8]
+    many = list(range(3000))
+    yield many, [*many[1:], 0]  # one slow message holds back all the others
+    yield many, many
