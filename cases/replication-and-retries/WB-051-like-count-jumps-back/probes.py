@@ -21,3 +21,51 @@ def gossip(draw):
 
 
 inputs = st.tuples(gossip())
+
+
+ALIKE = [["ab", "AB", "ab "], ["7", "07", "10"], ["é", "e\u0301", "e"], ["", "None", "a:b"]]
+ALIKE += [["k" * 299 + last for last in "abc"]]
+
+
+def draw_names(d, count):
+    """Often ones that differ only in case, spacing, zeros, accents or their last letter."""
+    if count <= 3 and d.chance(0.6):
+        return d.sample(d.choice(ALIKE), count)
+    return d.names(count)
+
+
+def check_range(messages):
+    assert len(messages) <= 3000
+    heard = {}
+    for message in messages:
+        for server, (added, removed) in message.items():
+            assert len(server) <= 300 and 0 <= added <= 10**19 and 0 <= removed <= 10**19
+            heard.setdefault(server, []).append((added, removed))
+    assert len(heard) <= 3000
+    for moments in heard.values():
+        removals = [removed for _, removed in sorted(moments)]
+        assert removals == sorted(removals), "a server's totals must only ever grow"
+
+
+def draw_wide(d):
+    moments = {}
+    for server in draw_names(d, (d.size("servers", 70, least=1) + 1) // 2):
+        added, removed = d.integer(0, 10**19), d.pick(0, 1, 1) * d.integer(0, 10**19)
+        moments[server] = [[added, removed]]
+        for _ in range(2):
+            added = min(added + d.pick(0, 0, 1, d.integer(0, 10**19)), 10**19)
+            removed = min(removed + d.pick(0, 1, 1, d.integer(0, 10**19)), 10**19)
+            moments[server].append([added, removed])
+    messages = [
+        {server: d.choice(totals) for server, totals in moments.items() if d.chance(0.7)}
+        for _ in range(d.size("messages", 300, least=2))
+    ]
+    return (messages,)
+
+
+def draw_shaped(d):
+    many = d.names(3000)
+    yield ([{name: [2, 1] for name in many}, {many[0]: [1, 1], many[-1]: [2, 0]}, {}],)
+    yield ([{"ab": [9, 2]}, *({"cd": [n, 0]} for n in range(2998)), {"ab": [9, 1], "cd": [0, 0]}],)
+    yield ([{name: [1, 0]} for name in many[:300]],)
+    yield ([{"ab": [10**19, 0], "cd": [10**19, 0]}, {"ab": [10**19, 10**19]}],)
