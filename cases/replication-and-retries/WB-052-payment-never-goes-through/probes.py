@@ -15,3 +15,44 @@ def requests(draw):
 
 
 inputs = st.tuples(st.integers(0, 4), requests())
+
+
+ALIKE = [["ab", "AB", "ab "], ["7", "07", "10"], ["é", "e\u0301", "e"], ["", "None", "a:b"]]
+ALIKE += [["k" * 299 + last for last in "abc"]]
+
+
+def draw_names(d, count):
+    """Often ones that differ only in case, spacing, zeros, accents or their last letter."""
+    if count <= 3 and d.chance(0.6):
+        return d.sample(d.choice(ALIKE), count)
+    return d.names(count)
+
+
+def check_range(balance, requests):
+    assert 0 <= balance <= 10**19 and len(requests) <= 3000
+    for key, change, reached in requests:
+        assert len(key) <= 300 and abs(change) <= 10**19 and isinstance(reached, bool)
+
+
+def draw_wide(d):
+    balance = d.integer(0, 10**19)
+    usual = {
+        key: d.pick(-balance, -balance - 1, d.integer(-(10**19), 10**19), d.integer(0, 10**19))
+        for key in draw_names(d, d.pick(1, 2, 2, 3))
+    }
+    made = []
+    for key in d.choices(list(usual), k=d.size("requests", 300) + 1):
+        edit = d.pick(1, -1, 2**32, 2**61 - 1, -2 * usual[key]) * d.chance(0.25)
+        made.append([key, max(-(10**19), min(usual[key] + edit, 10**19)), d.chance(0.8)])
+    return balance, made
+
+
+def draw_shaped(d):
+    many = d.names(2998)
+    for change in (1, -1):  # keys that return after all the others, accepted or declined
+        made = [[key, change, True] for key in many]
+        yield 0, [*made, [many[0], change, False], [many[-1], change, False]]
+    yield 5, [["ab", -3, False]] * 2998 + [["ab", -3, True], ["ab", -3, False]]
+    yield 5, [["ab", -3, True]] * 3000
+    yield 9, [["ab", -1, True], ["ab", -2, True]]  # equal hashes
+    yield 0, [["a1", 23, True], ["a12", 3, True], ["a", 123, True]]
