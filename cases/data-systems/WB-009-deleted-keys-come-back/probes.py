@@ -41,3 +41,80 @@ def late_deletions(draw):
 
 
 inputs = histories() | late_deletions()
+
+
+LOW, HIGH = -(2**63), 2**63 - 1
+
+# Numbers that code likes to use for "none".
+POWERS = [10**k for k in range(19)] + [2**k for k in (8, 15, 16, 31, 32, 53, 62)]
+MARKS = sorted({sign * (n - less) for n in POWERS for sign in (1, -1) for less in (0, 1)})
+MARKS = [LOW, LOW + 1, *MARKS, HIGH]
+
+ALIKE = [["ab", "AB", "ab "], ["7", "07", "10"], ["é", "e\u0301", "e"], ["", "None", "a:b"]]
+ALIKE += [["k" * 299 + last for last in "abc"]]
+
+
+def draw_names(d, count):
+    """Often ones that differ only in case, spacing, zeros, accents or their last letter."""
+    if count <= 3 and d.chance(0.6):
+        return d.sample(d.choice(ALIKE), count)
+    return d.names(count)
+
+
+def check_range(batches, operations):
+    assert len(batches) <= 3000 and len(operations) <= 3000
+    written = list(batches)
+    count = len(batches)
+    for name, *given in operations:
+        assert len(given) == {"write": 1, "get": 1, "scan": 0, "compact": 2}[name]
+        if name == "write":
+            written += given
+            count += 1
+        elif name == "get":
+            assert len(given[0]) <= 300
+        elif name == "compact":
+            start, stop = given
+            assert 0 <= start < stop <= count, "a slice must be in range and not empty"
+            count -= stop - start - 1
+    for batch in written:
+        assert len(batch) <= 3000
+        for key, value in batch:
+            assert len(key) <= 300 and (value is None or LOW <= value <= HIGH)
+
+
+def draw_wide(d):
+    """A small probe with other keys and values, on top of older runs."""
+    first, small = d.small()
+    word = dict(zip("abc", draw_names(d, 3), strict=True))
+    wide = dict(enumerate(d.ids(3, LOW, HIGH))) | {None: None}
+
+    def widened(batch):
+        return [[word[key], wide[value]] for key, value in batch]
+
+    choices = [[], [["a", 0]], [["b", 1]], [["c", None]]]
+    older = d.choices(choices, k=d.size("older runs", 300) // 4 * 4)
+    made = []
+    for step in small:
+        match step:
+            case ["write", batch]:
+                made.append(["write", widened(batch)])
+            case ["get", key]:
+                made.append(["get", word[key]])
+            case ["compact", start, stop]:
+                made.append(["compact", start + len(older), stop + len(older)])
+    return [widened(batch) for batch in older + first], [*made, ["scan"]]
+
+
+def draw_shaped(d):
+    many = d.names(3000)
+    marked = [[key, value] for key, value in zip(many, MARKS, strict=False)]
+    yield [marked], [["compact", 0, 1], ["scan"], *(["get", key] for key, _ in marked)]
+    deep = [[["ab", 1], ["cd", 2]], *[[["ef", 3]]] * 2998, [["ab", None], ["gh", None]]]
+    reads = [["get", "ab"], ["get", "cd"], ["scan"]]
+    yield deep, [["compact", 2999, 3000], *reads, ["compact", 1, 3000], *reads]
+    yield [*deep[1:-1], deep[0], deep[-1]], [["compact", 2999, 3000], ["compact", 0, 3000]]
+    full, deleted = ([[key, value] for key in many] for value in (1, None))
+    yield [full, deleted], [["compact", 1, 2], ["scan"], ["compact", 0, 2]]
+    yield [full], [["compact", 0, 1], ["scan"], ["get", many[0]], ["get", many[-1]]]
+    yield deep[:1], [*[["write", [["ab", None]]]] * 2996, ["compact", 1, 2997], *reads]
+    yield deep[:1], [["write", [["ab", None]]], *[["compact", 1, 2]] * 1100, *reads]
