@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import strategies as st
 
 urls = st.sampled_from(["/", "/", "/", "/faq"])
@@ -55,3 +57,64 @@ inputs = st.tuples(
     (mixed | one_page() | changed_rule()).map(with_bodies)
     | st.builds(with_plain_bodies, one_page(), bodies)
 )
+
+
+ALIKE = [
+    ["en", "EN", "en "],
+    ["7", "07", "7.0"],
+    ["é", "e\u0301", "e"],
+    ["en,fr", "fr,en", "en, fr"],
+]
+ALIKE += [["None", "*", "-"], ["en", "en-GB", "en;q=0.9"], ["k" * 299 + last for last in "abc"]]
+PAGES = [["/a", "/A"], ["/a", "/a/"], ["/a", "/a?b=1"], ["/?a=1&b=2", "/?b=2&a=1"], ["/a", "/%61"]]
+
+
+def check_range(exchanges):
+    assert len(exchanges) <= 3000
+    seen = {}
+    for url, sent, listed, body in exchanges:
+        assert len(sent) <= 300 and len(listed) <= 300
+        named = [*sent, *(name for name in listed if name != "*")]
+        assert all(re.fullmatch("[a-z0-9-]+", name) for name in named)
+        assert all(sent.values()), "a header's value must not be empty"
+        assert all(len(text) <= 3000 for text in [url, body, *named, *sent.values()])
+        seen.setdefault(url, set()).add(frozenset(sent.items()))
+    assert all(len(different) <= 300 for different in seen.values())
+
+
+def draw_wide(d):
+    pages = d.choice(PAGES)[: d.pick(1, 2)]
+    fields = d.pick(["accept", "accept-language"], ["cookie", "authorization"], d.names(3, "ab-1"))
+    texts = d.choice(ALIKE)
+    rules = [d.sample(fields, d.pick(0, 1, 1, 1, 2, 2)) for _ in range(d.pick(1, 2, 3))]
+    exchanges = []
+    for number in range(d.size("exchanges", 70) + 2):
+        sent = {name: d.choice(texts) for name in d.sample(fields, len(fields)) if d.chance(0.7)}
+        listed = d.choice(rules) + d.pick([], [], [], [], [], [], ["*"], fields[:1])
+        exchanges.append([d.choice(pages), sent, listed, f"v{number}"])
+    return (exchanges,)
+
+
+def visits(listed, requests):
+    return [["/", sent, listed, f"v{number}"] for number, sent in enumerate(requests)]
+
+
+def draw_shaped(d):
+    for mark in ["", *",;|:&= /-\n\t\0\x1f"]:  # values that run together when they are joined
+        pairs = [{"a": f"x{mark}y", "b": "z"}, {"a": "x", "b": f"y{mark}z"}, {"a": "x", "b": "y"}]
+        pairs += [{"a": f"x{mark}b{equals}y"} for equals in "=:"]
+        yield (visits(["a", "b"], pairs),)
+    for text in "None null none - * ? 0 -1 missing absent MISSING <missing> __missing__ \0".split():
+        yield (visits(["a"], [{}, {"a": text}, {}]),)
+    long = ["k" * 2999 + last for last in "aba"]
+    yield (visits(["a"], [{"a": text} for text in long]),)
+    yield ([[text, {}, [], text] for text in long],)
+    same = dict.fromkeys(d.names(299), "x")
+    yield (visits([*same, "z"], [same, same | {"z": "x"}, same | {"z": "y"}, same]),)
+    for others in (9, 297):  # an old variant, and a newer one that suits the same request
+        stored = visits(["a"], [{"a": str(n)} for n in [*range(others), 0]])
+        both = {"a": str(others - 1), "b": "x"}
+        yield ([*stored, ["/", {"b": "x"}, ["b"], "newer"], ["/", both, [], "unused"]],)
+    pages = [[f"/{name}", {}, [], "old"] for name in d.names(2999)]
+    yield ([*pages, [pages[0][0], {}, [], "new"]],)
+    yield ([["/", {}, [], "old"]] + [["/", {}, [], "new"]] * 1100,)
