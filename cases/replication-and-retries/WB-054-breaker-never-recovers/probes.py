@@ -60,3 +60,83 @@ def one_at_a_time(draw):
 inputs = st.sampled_from([runs()] * 4 + [recoveries(), recoveries(), one_at_a_time()]).flatmap(
     lambda kind: kind
 )
+
+
+ALIKE = [["ab", "AB", "ab "], ["7", "07", "10"], ["é", "e\u0301", "e"], ["", "None", "a:b"]]
+ALIKE += [["k" * 299 + last for last in "abc"]]
+
+
+def draw_names(d, count):
+    """Often ones that differ only in case, spacing, zeros, accents or their last letter."""
+    if count <= 3 and d.chance(0.6):
+        return d.sample(d.choice(ALIKE), count)
+    return d.names(count)
+
+
+def check_range(threshold, cooldown, trials, events):
+    assert all(1 <= setting <= 10**18 for setting in (threshold, cooldown, trials))
+    assert len(events) <= 3000
+    before, unended = 0, {}
+    for time, kind, call in events:
+        assert before <= time <= 10**19 and len(call) <= 300
+        if kind == "start":
+            assert call not in unended, "a call has one start"
+        else:
+            assert kind in ("ok", "fail", "cancel")
+            assert unended.get(call), "a call has at most one ending, after its start"
+        before, unended[call] = time, kind == "start"
+
+
+def draw_traffic(d, count):
+    """Calls that overlap and end in any order."""
+    now, unended, events = 0, [], []
+    endings = d.pick(["ok", "fail", "cancel"], ["ok", "ok", "ok", "fail"], ["ok", "fail", "fail"])
+    for number in range(count):
+        now += d.pick(0, 0, 1)
+        if len(unended) > d.randrange(4):
+            events.append([now, d.choice(endings), unended.pop(d.pick(0, -1, -1))])
+        else:
+            unended.append(f"c{number}")
+            events.append([now, "start", unended[-1]])
+    return d.randint(1, 3), d.randint(1, 2), d.randint(1, 3), [*events, [now, "start", "last"]]
+
+
+def draw_wide(d):
+    """A small run on a finer clock, which meets each cooldown or misses it by one."""
+    count = d.size("events", 300)
+    run = draw_traffic(d, count + 7) if count > 3 else d.small()
+    threshold, cooldown, trials, events = run
+    tick, start = d.integer(1, 10**17), d.pick(0, 1, 1) * d.integer(0, 10**19)
+    odd = draw_names(d, 3)
+    calls = list(dict.fromkeys(call for _, _, call in events))
+    first = d.randrange(max(1, len(calls) - 2))
+    word = dict(zip(calls[first:], odd, strict=False))
+    wide = [[start + time * tick, kind, word.get(call, call * 2)] for time, kind, call in events]
+    return threshold, cooldown * tick + d.pick(0, 0, 1), trials, wide
+
+
+def run_calls(time, calls, *kinds):
+    return [[time, kind, call] for call in calls for kind in kinds]
+
+
+def draw_shaped(d):
+    many, outage = d.names(2997), run_calls(0, "a", "start", "fail")
+    yield 1499, 5, 1, run_calls(0, many[:1499], "start", "fail") + run_calls(0, "z", "start")
+    yield 10**18, 5, 10**18, outage + run_calls(0, "xyz", "start", "fail")
+    slow = [[0, "fail", many[0]], [0, "start", "z"]]  # it ends after all the others have started
+    yield 1, 5, 1, run_calls(0, many, "start") + slow
+    yield 1, 5, 2996, outage + run_calls(5, many, "start")
+    passed = run_calls(5, many[:1495], "start", "ok") + run_calls(5, "xy", "start")
+    yield 1, 5, 1496, [*outage, *passed, [5, "ok", "x"], *run_calls(5, "vz", "start")]
+    yield (
+        1,
+        5,
+        1,
+        outage + run_calls(5, many[:1498], "start", "cancel") + run_calls(5, "yz", "start"),
+    )
+    rounds = run_calls(0, many[:520], "start") + outage  # one old call ends in each round of trials
+    for time, old in enumerate(many[:520], 1):
+        rounds += [[time, "start", f"{old}+"], [time, "ok", old], [time, "fail", f"{old}+"]]
+        rounds.append([time, "start", f"{old}-"])
+    yield 1, 1, 1, rounds
+    yield 1, 10**18, 1, [*outage, [10**18 - 1, "start", "y"], [10**18, "start", "z"]]
