@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import strategies as st
 
 keys = st.sampled_from("abcd")
@@ -43,3 +45,48 @@ def renewals(draw):
 
 
 inputs = st.sampled_from([runs(), runs(), renewals()]).flatmap(lambda kind: kind)
+
+
+def check_range(budget, ops):
+    assert 1 <= budget <= 10**19 and len(ops) <= 3000
+    for name, *given in ops:
+        assert len(given) == {"put": 3, "touch": 2, "delete": 1, "wait": 1, "keys": 0}[name]
+        if name in ("put", "touch", "delete"):
+            assert re.fullmatch("[a-z]{1,300}", given.pop(0))
+        assert all(1 <= number <= 10**19 for number in given)
+
+
+def draw_wide(d):
+    """A small probe in larger units, with its ties kept or missed by one, after other traffic."""
+    budget, small = d.small()
+    unit, tick = (d.pick(1, d.integer(2, 10**18), d.integer(2, 10**18)) for _ in range(2))
+    stem = d.pick("", "", "", "k" * 288)
+    words = dict(zip("abcdefgh", (stem + word for word in d.names(8, "abz")), strict=True))
+    nudges = d.pick([0], [0, 0, 1, -1])
+
+    def scaled(number, by):
+        return max(1, min(number * by + d.choice(nudges), 10**19))
+
+    made = [["wait", d.integer(1, 10**19)]] * d.pick(0, 1)
+    for _ in range(d.size("earlier puts", 33) // 4 * 4):
+        made.append(["put", words[d.choice("abcde")], unit, scaled(d.randint(1, 9), tick)])
+    for name, *given in small:
+        if name == "put":
+            given[1] = scaled(given[1], unit)
+        if name in ("put", "touch", "wait"):
+            given[-1] = scaled(given[-1], tick)
+        made.append([name, *(words.get(value, value) for value in given)])
+    return scaled(budget, unit), made
+
+
+def draw_shaped(d):
+    many = d.names(2996)
+    full = [["put", key, 1, 9] for key in many]
+    yield 2996, [*full, ["put", "a", 2993, 5], ["keys"]]  # one put evicts nearly all
+    yield 2996, [*full[:-1], ["keys"], ["touch", many[0], 10], ["wait", 9], ["keys"]]
+    renewed = [["put", "a", 1, 1], ["put", "b", 1, 4000]]
+    renewed += [["touch", "a", ttl] for ttl in [*range(2, 2994), 5000]]
+    yield 2, [*renewed, ["put", "c", 1, 1], ["keys"]]
+    yield 2, [*renewed[:1100], renewed[-1], ["wait", 4000], ["keys"], ["wait", 1000], ["keys"]]
+    late = [["wait", 10**19]] * 11 + [["put", "a", 10**19 - 1, 10**19], ["put", "b", 1, 10**19 - 1]]
+    yield 10**19, [*late, ["keys"], ["put", "c", 1, 1], ["keys"]]
