@@ -36,3 +36,81 @@ def races(draw):
 
 
 inputs = st.tuples(rows, st.builds(between_reads, keys, ops, keys) | races())
+
+
+LOW, HIGH = -(2**63), 2**63 - 1
+
+# Numbers that code likes to use for "none".
+POWERS = [10**k for k in range(19)] + [2**k for k in (8, 15, 16, 31, 32, 53, 62)]
+MARKS = sorted({sign * (n - less) for n in POWERS for sign in (1, -1) for less in (0, 1)})
+MARKS = [LOW, LOW + 1, *MARKS, HIGH]
+
+ALIKE = [["ab", "AB", "ab "], ["7", "07", "10"], ["é", "e\u0301", "e"], ["", "None", "a:b"]]
+ALIKE += [["k" * 299 + last for last in "abc"]]
+
+
+def draw_names(d, count):
+    """Often ones that differ only in case, spacing, zeros, accents or their last letter."""
+    if count <= 3 and d.chance(0.6):
+        return d.sample(d.choice(ALIKE), count)
+    return d.names(count)
+
+
+def check_range(rows, ops):
+    assert len(ops) <= 3000
+    tables = [rows]
+    for name, *given in ops:
+        assert len(given) == {"get": 1, "done": 1, "set": 2, "restore": 1}[name]
+        if name == "done":
+            assert 0 <= given[0] <= 10**6
+        else:
+            tables.append(given[0] if name == "restore" else dict([[*given, 0][:2]]))
+    for table in tables:
+        assert len(table) <= 3000
+        assert all(len(key) <= 300 and LOW <= value <= HIGH for key, value in table.items())
+
+
+def draw_wide(d):
+    """A small probe with other keys and values, after loads that never end."""
+    first, small = d.small()
+    word = dict(zip("ab", draw_names(d, 2), strict=True))
+    wide = d.ids(4, LOW, HIGH)
+    earlier = d.size("earlier loads", 2960)
+
+    def widened(table):
+        return {word[key]: wide[value] for key, value in table.items()}
+
+    made = [["get", d.pick("other", word["a"])]] * earlier
+    for step in small:
+        match step:
+            case ["get", key]:
+                made.append(["get", word[key]])
+            case ["done", number]:
+                made.append(["done", number + earlier])
+            case ["set", key, value]:
+                made.append(["set", word[key], wide[value]])
+            case ["restore", table]:
+                made.append(["restore", widened(table)])
+    return widened(first), made
+
+
+def loaded(wanted):
+    """Each key is missed and loaded in turn."""
+    return [step for n, key in enumerate(wanted) for step in (["get", key], ["done", n])]
+
+
+def draw_shaped(d):
+    many = d.names(3000)
+    marked = dict(zip(many, MARKS, strict=False))
+    yield marked, loaded(marked) + [["get", key] for key in marked]
+    yield dict.fromkeys(many, 1), [*loaded(many[-1499:]), ["get", many[-1499]], ["get", many[-1]]]
+    read, write, restore = ["get", "ab"], ["set", "ab", 2], ["restore", {"ab": 3}]
+    yield {"ab": 1}, [*[read] * 2998, ["done", 0], read]
+    yield {"ab": 1}, [*[read] * 1500, write, read, ["done", 1499], read, ["done", 1500], read]
+    yield {"ab": 1}, [read, write, *[read] * 1100, ["done", 0], read]
+    others = [["set", key, 0] for key in many[:2994]]
+    yield {"ab": 1}, [read, ["get", "c"], write, *others[1:], ["done", 0], ["done", 1], read]
+    for count in (100, 256, 1000, 1024):  # a counter of changes that wraps, or runs into another
+        yield {"ab": 1}, [read, *[write] * count, ["done", 0], read, restore, ["done", 1], read]
+    yield {"ab": 1}, [read, *[restore] * 1024, ["done", 0], read, ["done", 1], read]
+    yield {"ab": 1}, [read, ["done", 10**6], read]
