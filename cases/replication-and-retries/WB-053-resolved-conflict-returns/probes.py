@@ -35,3 +35,60 @@ def merges(draw):
 
 
 inputs = st.sampled_from([reads()] * 4 + [merges()]).flatmap(lambda kind: kind)
+
+
+ALIKE = [["ab", "AB", "ab "], ["7", "07", "10"], ["é", "e\u0301", "e"], ["", "None", "a:b"]]
+ALIKE += [["k" * 299 + last for last in "abc"]]
+
+
+def draw_names(d, count):
+    """Often ones that differ only in case, spacing, zeros, accents or their last letter."""
+    if count <= 3 and d.chance(0.6):
+        return d.sample(d.choice(ALIKE), count)
+    return d.names(count)
+
+
+def check_range(clocks, replicas):
+    writers = {writer for clock in clocks.values() for writer in clock}
+    assert len(clocks) <= 200 and len(writers) <= 3000 and len(replicas) <= 3000
+    assert all(len(name) <= 300 for name in [*clocks, *writers])
+    assert all(1 <= count <= 10**19 for clock in clocks.values() for count in clock.values())
+    distinct = {frozenset(clock.items()) for clock in clocks.values()}
+    assert len(distinct) == len(clocks), "no two versions may have equal clocks"
+    for held in replicas:
+        assert len(set(held)) == len(held), "a replica's names must be distinct"
+        assert all(name in clocks for name in held), "every name needs a clock"
+
+
+def renamed(d, old):
+    new = draw_names(d, min(len(old), 3))
+    new += [name for name in d.names(len(old)) if name not in new]
+    return dict(zip(old, d.sample(new[: len(old)], len(old)), strict=True))
+
+
+def draw_wide(d):
+    """A small probe with other names and counts, and more replicas."""
+    clocks, replicas = d.small()
+    version = renamed(d, list(clocks))
+    writer = renamed(d, sorted({name for clock in clocks.values() for name in clock}))
+    low = d.pick(9, 99, d.integer(1, 10**19 - 1), d.integer(1, 10**19 - 1))
+    counts = {name: d.pick({1: low, 2: low + 1}, d.spread([1, 2], 1, 10**19)) for name in writer}
+    replicas += d.choices([[], *replicas], k=d.size("replicas", 70) // 2)
+    wide = {
+        version[name]: {writer[who]: counts[who][count] for who, count in clock.items()}
+        for name, clock in clocks.items()
+    }
+    return wide, [[version[name] for name in held] for held in replicas]
+
+
+def draw_shaped(d):
+    many = d.names(2999)
+    seen = dict.fromkeys(many, 1)
+    yield {"pp": seen, "qq": seen | {many[-1]: 2}, "rr": seen | {"z": 1}}, [["pp"], ["rr", "qq"]]
+    yield {"pp": {"a": 1}, "qq": {"a": 2}}, [["pp"]] * 2999 + [["qq"]]
+    yield {"pp": {}, "qq": {"a": 10**19}}, [["pp"], ["qq"], ["pp", "qq"]]
+    yield {"pp": {}}, [["pp"], []]
+    chain = {name: {"a": count} for count, name in enumerate(many[:200], 1)}
+    yield chain, [list(chain)[:-1], list(chain)[-1:]]
+    apart = {name: {name: 1} for name in many[:199]}  # the last version merges a third of them
+    yield apart | {"z": dict.fromkeys(many[70:136], 1)}, [list(apart), ["z"]]
