@@ -76,3 +76,72 @@ races = st.builds(
 inputs = st.tuples(
     st.sampled_from([mixed] * 6 + [reports, races, races]).flatmap(lambda chosen: chosen)
 )
+
+
+LOW, HIGH = -(2**63), 2**63 - 1
+
+# Numbers that code likes to use for "none".
+POWERS = [10**k for k in range(19)] + [2**k for k in (8, 15, 16, 31, 32, 53, 62)]
+MARKS = sorted({sign * (n - less) for n in POWERS for sign in (1, -1) for less in (0, 1)})
+MARKS = [LOW, LOW + 1, *MARKS, HIGH]
+
+ALIKE = [["ab", "AB", "ab "], ["7", "07", "10"], ["é", "e\u0301", "e"], ["", "None", "a:b"]]
+ALIKE += [["k" * 299 + last for last in "abc"]]
+
+
+def draw_names(d, count):
+    """Often ones that differ only in case, spacing, zeros, accents or their last letter."""
+    if count <= 3 and d.chance(0.6):
+        return d.sample(d.choice(ALIKE), count)
+    return d.names(count)
+
+
+def check_range(operations):
+    assert len(operations) <= 3500
+    running = set()
+    for action, name, *given in operations:
+        assert len(given) == {"begin": 0, "put": 2, "get": 1, "commit": 0, "abort": 0}[action]
+        assert (name in running) != (action == "begin"), "only begin names one that is not open"
+        assert all(len(text) <= 300 for text in [name, *given[:1]])
+        assert all(LOW <= value <= HIGH for value in given[1:])
+        if action in ("begin", "commit", "abort"):
+            running ^= {name}
+        assert len(running) <= 300
+
+
+def committed(name, key, value):
+    return [["begin", name], ["put", name, key, value], ["commit", name]]
+
+
+def draw_wide(d):
+    """A small probe with other names and values, after earlier transactions."""
+    (small,) = d.small()
+    who = dict(zip("ABC", draw_names(d, 3), strict=True)) | {"D": "audit", "R": "report"}
+    word = dict(zip("xy", draw_names(d, 2), strict=True))
+    wide = d.ids(3, LOW, HIGH)
+    made = committed(who["A"], word["x"], wide[0]) * (d.size("earlier", 70) // 4 * 4)
+    for action, name, *given in small:
+        made.append([action, who[name], *map(word.get, given[:1]), *(wide[v] for v in given[1:])])
+    return (made,)
+
+
+def draw_shaped(d):
+    many = d.names(3490)
+    marked = [["put", "A", key, value] for key, value in zip(many, MARKS, strict=False)]
+    reads = [["get", "A", key] for _, _, key, _ in marked]
+    yield ([["begin", "A"], *marked, *reads, ["commit", "A"], ["begin", "A"], *reads],)
+    for key in ("x", "y"):  # R stays open while 1,160 commits go by, to the key it reads or not
+        passing = committed("A", "x", 2) + committed("A", key, 3) * 1160
+        late = [["get", "R", "x"], ["put", "R", "x", 4], ["commit", "R"]]
+        yield ([*committed("A", "x", 1), ["begin", "R"], *passing, *late],)
+    large = [["begin", "A"], *(["put", "A", key, 1] for key in many)]
+    ends = [["get", "B", many[0]], ["get", "B", many[-1]]]
+    yield ([*large, ["commit", "A"], ["begin", "B"], *ends],)
+    yield ([*large, *committed("B", many[-1], 2), ["commit", "A"], ["begin", "B"], *ends],)
+    crowd = [["begin", name] for name in [*many[:299], "R"]]
+    for name in many[:299]:  # all were open when R began
+        crowd += [["put", name, name, 1], ["commit", name], ["get", "R", name]]
+    yield ([*crowd, ["put", "R", many[298], 2], ["commit", "R"]],)
+    race = [["begin", "A"], ["begin", "B"], ["put", "A", "x", 1], ["commit", "A"]]
+    race += [["get", "B", "x"], ["put", "B", "x", 2], ["commit", "B"]]
+    yield ([["begin", "A"], ["abort", "A"]] * 300 + race + committed("A", "x", 3) + race,)

@@ -39,7 +39,7 @@ class Database:
     def conflicts(self, transaction, key):
         """The first transaction to commit a key wins it."""
         history = self.versions.get(key, [])
-        return any(not transaction.sees(writer) for writer, _ in history)
+        return bool(history) and not transaction.sees(history[-1][0])
 
     def commit(self, name):
         transaction = self.open.pop(name)
