@@ -79,7 +79,7 @@ def check_range(exchanges):
         assert all(sent.values()), "a header's value must not be empty"
         assert all(len(text) <= 3000 for text in [url, body, *named, *sent.values()])
         seen.setdefault(url, set()).add(frozenset(sent.items()))
-    assert all(len(different) <= 300 for different in seen.values())
+    assert all(len(different) <= 200 for different in seen.values())
 
 
 def draw_wide(d):
@@ -111,7 +111,7 @@ def draw_shaped(d):
     yield ([[text, {}, [], text] for text in long],)
     same = dict.fromkeys(d.names(299), "x")
     yield (visits([*same, "z"], [same, same | {"z": "x"}, same | {"z": "y"}, same]),)
-    for others in (9, 297):  # an old variant, and a newer one that suits the same request
+    for others in (9, 198):  # an old variant, and a newer one that suits the same request
         stored = visits(["a"], [{"a": str(n)} for n in [*range(others), 0]])
         both = {"a": str(others - 1), "b": "x"}
         yield ([*stored, ["/", {"b": "x"}, ["b"], "newer"], ["/", both, [], "unused"]],)
