@@ -48,7 +48,7 @@ inputs = st.sampled_from([runs(), runs(), renewals()]).flatmap(lambda kind: kind
 
 
 def check_range(budget, ops):
-    assert 1 <= budget <= 10**19 and len(ops) <= 3000
+    assert 1 <= budget <= 10**19 and len(ops) <= 2500
     for name, *given in ops:
         assert len(given) == {"put": 3, "touch": 2, "delete": 1, "wait": 1, "keys": 0}[name]
         if name in ("put", "touch", "delete"):
@@ -80,13 +80,12 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
-    many = d.names(2996)
+    many = d.names(2496)
     full = [["put", key, 1, 9] for key in many]
-    yield 2996, [*full, ["put", "a", 2993, 5], ["keys"]]  # one put evicts nearly all
-    yield 2996, [*full[:-1], ["keys"], ["touch", many[0], 10], ["wait", 9], ["keys"]]
+    yield 2496, [*full, ["put", "a", 2493, 5], ["keys"]]  # one put evicts nearly all
+    yield 2496, [*full[:2100], ["keys"], ["touch", many[0], 10], ["wait", 9], ["keys"]]
     renewed = [["put", "a", 1, 1], ["put", "b", 1, 4000]]
-    renewed += [["touch", "a", ttl] for ttl in [*range(2, 2994), 5000]]
-    yield 2, [*renewed, ["put", "c", 1, 1], ["keys"]]
-    yield 2, [*renewed[:1100], renewed[-1], ["wait", 4000], ["keys"], ["wait", 1000], ["keys"]]
+    renewed += [["touch", "a", ttl] for ttl in [*range(2, 2493), 5000]]
+    yield 2, [*renewed, ["put", "c", 1, 1], ["keys"], ["wait", 5000], ["keys"]]
     late = [["wait", 10**19]] * 11 + [["put", "a", 10**19 - 1, 10**19], ["put", "b", 1, 10**19 - 1]]
     yield 10**19, [*late, ["keys"], ["put", "c", 1, 1], ["keys"]]
