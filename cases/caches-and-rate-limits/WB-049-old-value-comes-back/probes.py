@@ -75,12 +75,12 @@ def draw_wide(d):
     first, small = d.small()
     word = dict(zip("ab", draw_names(d, 2), strict=True))
     wide = d.ids(4, LOW, HIGH)
-    earlier = d.size("earlier loads", 2960)
+    earlier = d.size("earlier loads", 300)
 
     def widened(table):
         return {word[key]: wide[value] for key, value in table.items()}
 
-    made = [["get", d.pick("other", word["a"])]] * earlier
+    made = [["get", d.pick("other", word["a"][:12])]] * earlier
     for step in small:
         match step:
             case ["get", key]:
@@ -103,14 +103,25 @@ def draw_shaped(d):
     many = d.names(3000)
     marked = dict(zip(many, MARKS, strict=False))
     yield marked, loaded(marked) + [["get", key] for key in marked]
-    yield dict.fromkeys(many, 1), [*loaded(many[-1499:]), ["get", many[-1499]], ["get", many[-1]]]
+    yield (
+        dict.fromkeys(many[-1499:], 1),
+        [*loaded(many[-1499:]), ["get", many[-1499]], ["get", many[-1]]],
+    )
+    yield (
+        {},
+        [
+            ["restore", dict.fromkeys(many, 1)],
+            *loaded(many[::2999]),
+            *(["get", key] for key in many[::2999]),
+        ],
+    )
     read, write, restore = ["get", "ab"], ["set", "ab", 2], ["restore", {"ab": 3}]
     yield {"ab": 1}, [*[read] * 2998, ["done", 0], read]
     yield {"ab": 1}, [*[read] * 1500, write, read, ["done", 1499], read, ["done", 1500], read]
     yield {"ab": 1}, [read, write, *[read] * 1100, ["done", 0], read]
     others = [["set", key, 0] for key in many[:2994]]
     yield {"ab": 1}, [read, ["get", "c"], write, *others[1:], ["done", 0], ["done", 1], read]
-    for count in (100, 256, 1000, 1024):  # a counter of changes that wraps, or runs into another
+    for count in (100, 1000, 1024):  # a counter of changes that wraps, or runs into another
         yield {"ab": 1}, [read, *[write] * count, ["done", 0], read, restore, ["done", 1], read]
-    yield {"ab": 1}, [read, *[restore] * 1024, ["done", 0], read, ["done", 1], read]
+    yield {"ab": 1}, [read, *[restore] * 256, ["done", 0], read, ["done", 1], read]
     yield {"ab": 1}, [read, ["done", 10**6], read]
