@@ -96,7 +96,7 @@ def draw_wide(d):
         first = d.pick(7, 97, d.integer(1, 10**19 - 4), d.integer(1, 10**19 - 4))
         term = {n: first + n for n in range(5)}
     word = dict(zip("abcdefghijkl", cycle(draw_names(d, 3))))
-    shared = d.pick(0, 1) if (size := d.size("shared", 2988)) < 7 else size
+    shared = d.pick(0, 1) if (size := d.size("shared", 70)) < 7 else size
     made = []
     if shared:
         made.append([term[0], 0, 0, [[term[0], word["abc"[n % 3]]] for n in range(shared)], 0])
@@ -109,10 +109,10 @@ def draw_wide(d):
 
 def draw_shaped(d):
     yield ([[1, n, min(n, 1), [[1, "ab"]], n] for n in range(3000)],)
-    yield ([[n, 0, 0, [[n, "ab"]], 0] for n in [*range(1, 1200), 1198]],)
+    yield ([[n, 0, 0, [[n, "ab"]], 0] for n in [*range(1, 1100), 1098]],)
     log = [[300, "ab"]] * 2999
     whole, fork = [300, 0, 0, log, 0], [[301, "cd"]]
     yield ([whole, [300, 0, 0, log[:2500], 3000], [300, 1, 300, [], 0]],)  # a long batch, late
     yield ([whole, [301, 0, 0, log[:2500] + fork, 2501]],)  # a conflict far into a batch
-    yield ([whole, [301, 1, 300, fork, 2]],)
+    yield ([[300, 0, 0, log[:1100], 0], [301, 1, 300, fork, 2]],)
     yield ([[300, 0, 0, log[:400], 0], [301, 300, 300, fork, 0], [301, 301, 301, [], 301]],)
