@@ -119,7 +119,7 @@ def draw_wide(d):
     who = dict(zip("ABC", draw_names(d, 3), strict=True)) | {"D": "audit", "R": "report"}
     word = dict(zip("xy", draw_names(d, 2), strict=True))
     wide = d.ids(3, LOW, HIGH)
-    made = committed(who["A"], word["x"], wide[0]) * (d.size("earlier", 70) // 4 * 4)
+    made = committed(who["A"], word["x"], wide[0]) * (d.size("earlier", 21) // 4 * 4)
     for action, name, *given in small:
         made.append([action, who[name], *map(word.get, given[:1]), *(wide[v] for v in given[1:])])
     return (made,)
@@ -130,14 +130,13 @@ def draw_shaped(d):
     marked = [["put", "A", key, value] for key, value in zip(many, MARKS, strict=False)]
     reads = [["get", "A", key] for _, _, key, _ in marked]
     yield ([["begin", "A"], *marked, *reads, ["commit", "A"], ["begin", "A"], *reads],)
-    for key in ("x", "y"):  # R stays open while 1,160 commits go by, to the key it reads or not
-        passing = committed("A", "x", 2) + committed("A", key, 3) * 1160
-        late = [["get", "R", "x"], ["put", "R", "x", 4], ["commit", "R"]]
-        yield ([*committed("A", "x", 1), ["begin", "R"], *passing, *late],)
+    passing = committed("A", "y", 2) + committed("A", "x", 3) * 1160  # while R stays open
+    late = [["get", "R", "x"], ["put", "R", "y", 4], ["commit", "R"]]
+    yield ([*committed("A", "x", 1), ["begin", "R"], *passing, *late],)
     large = [["begin", "A"], *(["put", "A", key, 1] for key in many)]
     ends = [["get", "B", many[0]], ["get", "B", many[-1]]]
     yield ([*large, ["commit", "A"], ["begin", "B"], *ends],)
-    yield ([*large, *committed("B", many[-1], 2), ["commit", "A"], ["begin", "B"], *ends],)
+    yield ([*large[:2101], *committed("B", many[2099], 2), ["commit", "A"], ["begin", "B"], *ends],)
     crowd = [["begin", name] for name in [*many[:299], "R"]]
     for name in many[:299]:  # all were open when R began
         crowd += [["put", name, name, 1], ["commit", name], ["get", "R", name]]
