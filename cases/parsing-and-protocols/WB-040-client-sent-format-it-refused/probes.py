@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import strategies as st
 
 TYPES = ["text/html", "text/csv", "image/png", "image/gif"]
@@ -37,3 +39,50 @@ pairs = st.sampled_from(
 )
 
 inputs = st.tuples(headers, offers) | st.tuples(wildcards, pairs)
+
+
+NAME = "[a-z0-9+._-]{1,127}"
+ALIKE = ["application/" + end for end in "json ld+json json-seq vnd.a.b vnd.a-b vnd.a_b".split()]
+ALIKE += ["audio/3gpp", "audio/3gpp2", "audio/q", "x-q/q0.5", "x.q/json", "application/xml+json"]
+
+
+def check_range(accept, offers):
+    items = re.split(" *, *", accept.lower())
+    assert len(items) <= 2000 and len(offers) <= 2000 and "".join([accept, *offers]).isascii()
+    form = re.compile(rf"(\*/\*|{NAME}/(\*|{NAME}))( *; *q=(0(\.[0-9]{{1,3}})?|1(\.0{{1,3}})?))?")
+    assert all(map(form.fullmatch, items))
+    patterns = {item.partition(";")[0].strip() for item in items}
+    assert len(patterns) == len(items), "the ranges must be distinct"
+    assert all(re.fullmatch(f"{NAME}/{NAME}", offer.lower()) for offer in offers)
+    assert len(set(map(str.lower, offers))) == len(offers), "the offers must be distinct"
+
+
+def draw_wide(d):
+    count = d.size("types", 70, least=2)
+    types = d.sample(ALIKE, count) if count <= 6 else [f"text/{name}" for name in d.names(count)]
+    patterns = ["*/*", *dict.fromkeys(name.partition("/")[0] + "/*" for name in types), *types]
+    level, items = d.pick(0, 999, d.randrange(1000), d.randrange(1000)), []
+    for pattern in d.sample(patterns, d.randint(2, len(patterns))):
+        weight = d.pick(level, level, level + 1, level + 1, 0, 1000, d.randrange(0, 1000, 10))
+        full = f"{weight // 1000}.{weight % 1000:03}"
+        weight = d.pick(full, full.rstrip("0").rstrip("."))
+        semicolon = d.pick(";", ";", "; ", " ;", "  ;   ")
+        item = pattern + d.pick("", *[f"{semicolon}q={weight}"] * 5)
+        items.append(d.pick(item, item, item.upper()))
+    offers = [d.pick(name, name, name.upper(), name.title()) for name in types]
+    return d.pick(",", ", ", "   ,  ").join(items), offers
+
+
+def draw_shaped(d):
+    types = [f"text/t{n}" for n in range(2000)]
+    yield "text/*;q=0.5, text/t1999;q=0.501", types
+    yield "*/*;q=0.5, text/t0;q=0", types
+    refused = [f"{name};q=0" for name in types[:1999]]
+    yield ",".join(["*/*", *refused]), ["text/t0", "text/t1998", "text/t1999"]
+    yield ",".join([*refused, "*/*"]), ["text/t0", "text/t1999"]
+    yield ",".join(types[::-1]), ["text/t0", "text/t1999"]
+    long = "x" * 127 + "/" + "y" * 126
+    yield f"{long}a;q=0, {'x' * 127}/*;q=0.5", [long + "a", "x" * 126 + "z/a", long + "b"]
+    yield f"*/*{' ' * 300},text/csv{' ' * 300};{' ' * 300}q=0", ["text/csv", "text/html"]
+    for low in (*range(0, 1000, 70), 9, 56, 57, 99, 255, 289, 569, 579, 998):
+        yield f"a/a;q=0.{low:03},a/b;q=0.{low + 1:03}", ["a/a", "a/b"]
