@@ -38,3 +38,43 @@ def straddling(draw):
 
 
 inputs = mixed | straddling()
+
+
+def check_range(first, window, events):
+    assert 0 <= first <= 255 and 1 <= window <= 128 and len(events) <= 3000
+    for event in events:
+        if event not in (["timeout"], ["missing"]):
+            kind, number = event
+            assert kind == "packet" and 0 <= number <= 255
+
+
+def draw_wide(d):
+    """Packets about the window, wherever it has moved to."""
+    first = expected = d.pick(0, 255, d.randrange(256), d.randrange(128, 256))
+    window = d.pick(128, 127, d.randint(1, 128), d.randint(1, 12))
+    events, held = [], set()
+    for _ in range(d.size("events", 300) + d.randint(0, 4)):
+        kind = d.pick(*["packet"] * 9, "timeout", "timeout", "timeout", "missing")
+        if kind == "packet":
+            number = expected + d.pick(0, 1, 2, -1, window - 1, window, d.randrange(window))
+            held |= {number} if 0 <= number - expected < window else set()
+            events.append([kind, number % 256])
+        else:
+            expected = min(held) if held and kind == "timeout" else expected
+            events.append([kind])
+        while expected in held:
+            held.remove(expected)
+            expected += 1
+    return first, window, events[:300]
+
+
+def draw_shaped(d):
+    yield stream(250, 4, [], [*(n ^ 1 for n in range(2996)), 2997, "missing", "timeout", 2997])
+    jumps = [action for n in range(1, 601) for action in (128 * n - 1, "timeout")]
+    yield stream(7, 128, [], [*jumps, 2, 2, "missing", "timeout"])
+    for first in (0, 129, 200, 255):  # a full window
+        yield stream(first, 128, [], [*range(127, 0, -1), 127, 1, 128, "missing", 0, 127, 128])
+    yield stream(200, 128, [], [*range(1, 128), "timeout", "missing"])
+    yield stream(200, 128, [], [*range(1, 128, 2), "missing", *["timeout"] * 65])
+    yield stream(254, 8, [], [3, 1, *[3, -1] * 1100, "missing", "timeout", "timeout"])
+    yield stream(254, 8, [], [*["timeout"] * 1100, 3, 1, "timeout"])
