@@ -25,3 +25,35 @@ def chains(draw):
 
 
 inputs = customers() | chains()
+
+
+def check_range(accounts, links):
+    assert len(accounts) <= 2000 and len(links) <= 3000
+    assert all(0 <= account <= 2**64 for account in accounts)
+    known = set(accounts)
+    assert len(known) == len(accounts), "the ids must be distinct"
+    assert all(a in known and b in known for a, b in links), "a link names listed accounts"
+
+
+def draw_wide(d):
+    if d.chance(0.5):
+        accounts, links = d.small()
+        new = d.spread(accounts, 0, 2**64)
+        return [new[a] for a in accounts], [[new[a], new[b]] for a, b in links]
+    accounts = d.ids(d.size("accounts", 2000, least=1), 0, 2**64)
+    return accounts, [d.choices(accounts, k=2) for _ in range(d.size("links", 300))]
+
+
+def draw_shaped(d):
+    rising = [[n, n + 1] for n in range(1, 2000)]
+    yield list(range(1100, 0, -1)), rising[:1099][::-1]  # each link deepens the chain
+    yield list(range(1, 2001)), rising
+    yield list(range(1200, 0, -1)), [link[::-1] for link in rising[:1199]]
+    yield list(range(1200)), [[n, 1199] for n in range(1, 1199)] + [[1198, 0]]
+    yield [1, 2, 3, 4], [[4, 3]] * 2999 + [[4, 2]]
+    line = d.sample(range(1, 301), 300)
+    yield sorted(line), d.sample([line[n : n + 2] for n in range(299)], 299)
+    # Two links that are one if their ids are run together, or packed into one number.
+    yield [1, 11, 12, 112], [[1, 112], [11, 12]]
+    for base in (10**3, 10**6, 10**9, 10**12, 10**18, 2**16, 2**20, 2**31, 2**32, 2**61 - 1, 2**63):
+        yield [1, 2, 5, base + 5], [[1, base + 5], [2, 5]]
