@@ -40,3 +40,51 @@ def rival_routes(draw):
 
 kinds = [networks()] * 5 + [long_hauls(), rival_routes(), rival_routes()]
 inputs = st.sampled_from(kinds).flatmap(lambda kind: kind)
+
+
+def check_range(lanes, fees, origin, orders):
+    assert len(lanes) <= 2000 and len(orders) <= 2000
+    assert all(start != end and 0 <= rate <= 10**18 for start, end, rate in lanes)
+    assert all(0 <= fee <= 10**18 for fee in fees.values())
+    assert all(0 <= max_legs <= 2000 for _, max_legs in orders)
+    names = {origin, *fees, *(end for end, _ in orders), *(n for lane in lanes for n in lane[:2])}
+    assert len(names) <= 300 and all(isinstance(name, str) and name for name in names)
+
+
+def draw_wide(d):
+    if d.chance(0.6):  # the rivalries of a small probe, at large prices
+        network, fees, origin, orders = d.small()
+        alike = ["hub", "Hub", "hub ", "hub1", "hub11", "1", "01", "11"]
+        new = dict(zip("ABCDEFGH", d.pick(d.names(8), d.sample(alike, 8)), strict=True))
+        scale = d.integer(1, 10**18 // 21)
+        base = d.pick(0, 0, d.integer(0, 10**18 // 21))
+        return (
+            [[new[a], new[b], rate * scale + base + d.pick(0, 0, 1)] for a, b, rate in network],
+            {new[depot]: fee * scale for depot, fee in fees.items()},
+            new[origin],
+            [[new[end], legs] for end, legs in orders],
+        )
+    names = d.names(d.randint(2, 4))
+    network = [[*d.sample(names, 2), d.integer(0, 10**18)] for _ in range(d.size("lanes", 300))]
+    fees = {name: d.integer(0, 10**18) for name in names if d.chance(0.6)}
+    orders = [[d.choice(names), d.randint(0, 4)] for _ in range(d.size("orders", 300, least=1))]
+    return network, fees, names[0], orders
+
+
+def draw_shaped(d):
+    top, names = 10**18, [f"d{n}" for n in range(300)]
+    line = [[names[n], names[n + 1], top] for n in range(299)]
+    yield line[::-1], dict.fromkeys(names, top), "d0", [["d299", 299], ["d298", 299]]
+    yield line[:270], {}, "d0", [["d261", 260], ["d260", 260]]
+    yield [["d0", name, 5] for name in names[1:]], {}, "d0", [[name, 1] for name in names]
+    yield [["aa", "bb", 9]] * 1999 + [["aa", "bb", 8]], {}, "aa", [["bb", 1]]
+    yield line[:2], {}, "d0", [["d2", 1]] * 1999 + [["d2", 2]]
+    ring = [["aa", "bb", 0], ["bb", "cc", 1], ["cc", "aa", 0]]
+    yield ring, {"aa": 1}, "aa", [["cc", legs] for legs in (2000, 1024, 257, 256, 1, 0)]
+    for rates in ([top, top - 1], [top - 1, top]):
+        yield [["aa", "bb", rate] for rate in rates], {}, "aa", [["bb", 1]]
+        network = [["aa", "cc", rates[0]], ["aa", "bb", rates[1] - 2], ["bb", "cc", 1]]
+        yield network, {"bb": 1}, "aa", [["cc", 2]]
+    # A dear, short way to each depot, and a cheap, long one.
+    network = [[a, b, 1] for a, b, _ in line[:69]] + [["d0", names[n], 3 * n] for n in range(2, 69)]
+    yield network, {}, "d0", [["d69", legs] for legs in (2, 66)]
