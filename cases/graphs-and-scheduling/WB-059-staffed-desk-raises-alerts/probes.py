@@ -11,3 +11,38 @@ inputs = st.builds(
     hours,
     st.integers(1, 3),
 )
+
+
+EDGE = 10**19
+
+
+def check_range(shifts, opens, closes, minimum):
+    assert len(shifts) <= 3000 and 1 <= minimum <= 3000
+    assert all(-EDGE <= start < end <= EDGE for start, end in [*shifts, [opens, closes]])
+
+
+def draw_wide(d):
+    if d.chance(0.7):  # the handovers of a small probe, on another clock
+        rota, opens, closes, minimum = d.small()
+        if d.chance(0.5):
+            new = d.spread(range(-2, 10), -EDGE, EDGE)
+        else:
+            zero, tick = d.integer(-EDGE + 10**11, EDGE - 10**11), d.pick(1, 1, 1, 3600, 10**9)
+            new = {time: zero + tick * time for time in range(-2, 10)}
+        return [[new[start], new[end]] for start, end in rota], new[opens], new[closes], minimum
+    count = d.size("shifts", 300)
+    times = sorted(d.ids(6, -EDGE, EDGE))
+    rota = [sorted(d.sample(times, 2)) for _ in range(count)]
+    return rota, times[d.pick(0, 1)], times[d.pick(4, 5)], d.randint(1, count // 2 + 1)
+
+
+def draw_shaped(d):
+    yield [[2 * n, 2 * n + 1] for n in range(2100)], 0, 4200, 1
+    yield [[n, n + 1] for n in range(1200)][::-1], 0, 1201, 1
+    yield [[1, 5]] * 2999 + [[2, 6]], 0, 7, 3000
+    yield [[0, 5]] * 1500 + [[5, 9]] * 1500, 0, 10, 1500
+    yield [[0, 9]] * 299 + [[1, 3], [3, 5], [6, 8]], 0, 9, 300
+    yield [[1, 3]] * 1100 + [[2, 6]], 0, 7, 1
+    yield [], -EDGE, EDGE, 1
+    yield [[-EDGE, 1 - EDGE], [EDGE - 1, EDGE]], -EDGE, EDGE, 1
+    yield [[1 - EDGE, -1], [0, EDGE - 1]], -EDGE, EDGE, 1
