@@ -1,3 +1,5 @@
+import re
+from graphlib import TopologicalSorter
 from itertools import pairwise
 
 from hypothesis import strategies as st
@@ -84,3 +86,66 @@ def in_any_order(jobs):
 shapes = pipelines() | releases() | busy_queues() | stages() | clean_ups()
 runs = st.tuples(shapes.flatmap(in_any_order), st.integers(1, 3))
 inputs = st.sampled_from([runs] * 5 + [photo_finishes()]).flatmap(lambda kind: kind)
+
+
+TOP = 10**18
+
+
+def check_range(jobs, workers):
+    assert len(jobs) <= 500 and 1 <= workers <= 500
+    graph = {}
+    for name, job in jobs.items():
+        assert re.fullmatch(r"[a-z0-9_.-]{1,100}", name)
+        assert job.keys() <= {"time", "needs", "fails", "always"} and 1 <= job["time"] <= TOP
+        assert all(isinstance(job.get(flag, False), bool) for flag in ("fails", "always"))
+        graph[name] = set()
+        for entry in job.get("needs", []):
+            if re.fullmatch(r"[a-z0-9_.-]*\*", entry):
+                graph[name] |= {other for other in jobs if other.startswith(entry[:-1])}
+            else:
+                assert entry in jobs, "a need is a job's name or a pattern"
+                graph[name].add(entry)
+    depths = {}
+    for name in TopologicalSorter(graph).static_order():
+        depths[name] = 1 + max((depths[needed] for needed in graph[name]), default=0)
+        assert depths[name] <= 150, "a chain has at most 150 jobs"
+
+
+def draw_wide(d):
+    if d.chance(0.6):  # the ties of a small probe, over long times
+        jobs, workers = d.small()
+        scale, nudge = d.integer(1, TOP // 8), d.pick(0, 0, 1)
+        for job in jobs.values():
+            job["time"] = job["time"] * scale + d.randint(0, nudge)
+            if d.chance(0.2):
+                job.setdefault(d.pick("fails", "always"), False)
+        return jobs, workers
+    alike = ["t.1", "t-1", "t_1", "t1", "t01", "t10", "t2", "tx1", "t", "9", "10"]
+    count, jobs = d.size("jobs", 21), {}
+    for name in d.sample(alike, count) if count <= 11 else d.names(count):
+        known = [*jobs, *(other + "*" for other in jobs if not name.startswith(other))]
+        needs = d.sample(known, min(len(known), d.pick(0, 0, 1, 2)))
+        jobs[name] = {"time": d.integer(1, TOP), "needs": needs}
+        jobs[name] |= d.pick({}, {}, {}, FAILS, ALWAYS)
+    return jobs, d.pick(1, 2, 3, 500)
+
+
+def draw_shaped(d):
+    names = [f"t{n}" for n in range(498)]
+    last = {"clean": {"time": 1, "needs": ["pack", "t*", "t0"]} | ALWAYS}
+    last["pack"] = {"time": 1, "needs": ["t*"]}
+    yield {name: {"time": 2} | FAILS for name in names} | last, 497
+    yield {name: {"time": TOP} for name in names[:260]} | last, 1
+    behind = {name: {"time": 1, "needs": ["a"]} for name in names[:10]}
+    yield {"a": {"time": 1}, "b": {"time": 1, "needs": ["a"] * 1100 + ["t9"]}} | behind, 3
+    line = {b: {"time": 1, "needs": [a]} for a, b in pairwise(names[:150])}
+    line["t149"] |= ALWAYS
+    yield dict(reversed(line.items())) | {"t0": {"time": TOP} | FAILS}, 2
+    long = "n" * 99
+    jobs = {long + "b": {"time": 1}, long + "a": {"time": 2}}
+    yield jobs | {"c": {"time": 1, "needs": [long + "a"]}}, 1
+    for gap in (0, 1, -1):  # two endings at one instant, or all but
+        jobs = {"a": {"time": TOP - 1}, "b": {"time": TOP - 1 + gap}}
+        for name, need in zip("cdef", "bbaa", strict=True):
+            jobs[name] = {"time": 1, "needs": [need]}
+        yield jobs, 2
