@@ -9,3 +9,60 @@ def channels(ids):
 
 
 inputs = channels(["a", "b", "c"]) | channels(["a", "b", "c", "d", "e", "B", "d2", "d10"])
+
+
+def check_range(left, right):
+    assert len(left) <= 3000 and len(right) <= 3000
+    for doc_id, score in left + right:
+        assert len(doc_id) <= 200
+        assert abs(score) <= (10**18 if isinstance(score, int) else 1.7976931348623157e308)
+
+
+LOOKALIKES = [
+    ["7", "07", "007", "10", "9", "7.0", "-7", "0"],
+    ["", " ", "a", "a ", " a", "A", "a b", "None"],
+    ["é", "e\u0301", "É", "f", "ß", "ss", "\uff5e", "\U0001f600"],
+    ["doc", "doc:1", "doc-1", "doc/1", "doc1", "doc|1", "doc,1", "doc10", "doc2", "doc01"],
+    [str(10**17 + n) for n in range(-3, 5)],
+    ["x" * 199 + letter for letter in "hgfedcba"],
+]
+
+
+def draw_ids(d, count):
+    if count <= 8 and d.chance(0.4):
+        return d.sample(d.choice(LOOKALIKES), count)
+    stem = "x" * d.pick(0, 0, 0, 0, 16, 188) if count <= 70 else ""
+    return [stem + name for name in d.names(count, d.pick("abcdefgh", "0123456789", "aAbB"))]
+
+
+CLOSE = [
+    [0.3, 0.1 + 0.2, 0.3 + 1e-9, 0.3 - 1e-12],
+    [0, -0.0, 5e-324, -1e-300, 1e-20],
+    [-1.7976931348623157e308, -1e308, -1e100, -1e19],
+    [1.7976931348623157e308, 1e308, 1e39, 1e19],
+    [2**53, 2.0**53, 2**53 + 1, 2**53 + 2],
+]
+
+
+def draw_wide(d):
+    sizes = d.size("left", 300, least=1), d.size("right", 300)
+    ids = draw_ids(d, max(sizes) + 1)
+    base = d.integer(-(10**18), 10**18 - 1)
+    wide = [d.integer(-(10**18), 10**18) for _ in range(4)]
+    pool = d.pick(wide, [base, base + 1], d.choice(CLOSE))
+    return tuple([[d.choice(ids), d.choice(pool)] for _ in range(size)] for size in sizes)
+
+
+def draw_shaped(d):
+    ids = [f"d{n}" for n in range(5999)]
+    hits = [[doc_id, 1] for doc_id in ids[:-1]]
+    yield [["z", 2], *hits[:2999]], [*hits[2999:], ["z", 0]]  # an id returns after all the others
+    yield [["a", 1]] * 2999 + [["b", 2]], [["c", 0]] * 2999 + [["c", 3]]
+    for group in LOOKALIKES:
+        yield [[doc_id, 1] for doc_id in group[::2]], [[doc_id, 1] for doc_id in group[1::2]]
+    for group in CLOSE:
+        for scores in (group, group[::-1]):
+            yield [[f"d{n}", score] for n, score in enumerate(scores)], [["z", -1]]
+            yield [["z", score] for score in scores], [["a", sorted(scores)[-2]]]
+    for low in (-(10**18), -(10**9), -1.7976931348623157e308):
+        yield [["b", low], ["a", low]], [["c", low]]
