@@ -21,3 +21,63 @@ def documents(draw):
 inputs = st.tuples(
     documents(), vectors, st.integers(0, 10), st.sampled_from([2, 3, 4, 4, 6, 6, 1, 0])
 )
+
+
+def check_range(given, query, weight, k):
+    assert len(given) <= 3000 and 1 <= len(query) <= 2048
+    assert 0 <= weight <= 10 and 0 <= k <= 100
+    assert len(dict(given)) == len(given), "the ids must be distinct"
+    for doc_id, vector in [*given, ["", query]]:
+        assert len(doc_id) <= 200 and len(vector) == len(query)
+        assert all(abs(value) <= 10**12 for value in vector)
+
+
+LOOKALIKES = [
+    ["7", "07", "007", "10", "9", "7.0", "-7", "0"],
+    ["", " ", "a", "a ", " a", "A", "a b", "None"],
+    ["é", "e\u0301", "É", "f", "ß", "ss", "\uff5e", "\U0001f600"],
+    ["doc", "doc:1", "doc-1", "doc/1", "doc1", "doc|1", "doc,1", "doc10", "doc2", "doc01"],
+    [str(10**17 + n) for n in range(-3, 5)],
+    ["x" * 199 + letter for letter in "hgfedcba"],
+]
+
+
+def draw_ids(d, count):
+    if count <= 8 and d.chance(0.4):
+        return d.sample(d.choice(LOOKALIKES), count)
+    stem = "x" * d.pick(0, 0, 0, 0, 16, 188) if count <= 70 else ""
+    return [stem + name for name in d.names(count, d.pick("abcdefgh", "0123456789", "aAbB"))]
+
+
+def draw_wide(d):
+    count, length = d.size("documents", 33, least=3), d.size("length", 33, least=1)
+    if count > 6 or length > 6 or d.chance(0.2):
+        query, *drawn = (
+            [d.integer(-(10**12), 10**12) for _ in range(length)] for _ in range(count + 1)
+        )
+        weight = d.randint(0, 10)
+    else:  # a small probe, scaled or with a large axis in common, keeps its ties
+        given, query, weight, _ = d.small()
+        big = d.integer(1, 2 * 10**11)
+        scale, common = d.pick((big, []), (1, [big]))
+        drawn = [[*(value * scale for value in vector), *common] for _, vector in given]
+        query = [*(value * scale for value in query), *(d.pick(n, -n) for n in common)]
+    given = [list(pair) for pair in zip(draw_ids(d, len(drawn)), drawn, strict=True)]
+    return given, query, weight, d.pick(100, len(given), 3)
+
+
+def draw_shaped(d):
+    crowd = [[f"d{n}", [0, 2, 0]] for n in range(2998)]
+    yield [["a", [0, 3, 0]], *crowd, ["z", [1, 0, 0]]], [1, 1, 1], 5, 2
+    # The first pick keeps its copy out to the very end.
+    yield [["a", [5, 0, 0]], ["b", [5, 0, 0]], *crowd[:100]], [1, 1, 1], 5, 100
+    # A pick late in the list keeps its copy out too.
+    late = [[doc_id, [3, 0, 0]] for doc_id in "xy"] + [["z", [0, 0, 1]]]
+    yield [*crowd[:97], *late], [1, 20, 1], 5, 100
+    for group in LOOKALIKES:
+        yield [[doc_id, [1]] for doc_id in group], [1], 5, 10
+    for big in (10**12, -(10**12)):  # only the last axis tells them apart
+        given = [[doc_id, [big] * 2047 + [n]] for n, doc_id in enumerate("ab")]
+        yield given, [10**12] * 2047 + [1], 5, 2
+        opposed = [["a", [big] * 9], ["b", [-big] * 8 + [0]], ["c", [-big] * 9]]
+        yield opposed, [big] * 9, 1, 3
