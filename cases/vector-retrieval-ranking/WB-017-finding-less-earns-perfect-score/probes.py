@@ -11,3 +11,62 @@ queries = st.lists(st.tuples(results, grades).map(list), min_size=1, max_size=3)
 shares = st.sampled_from([[57, 43], [58, 42], [71, 29]])
 
 inputs = st.tuples(weights | shares, queries)
+
+
+def check_range(discounts, asked):
+    assert 1 <= len(discounts) <= 3000 and len(asked) <= 3000
+    assert discounts == sorted(discounts, reverse=True), "the weights must never rise"
+    assert discounts[-1] >= 1 and discounts[0] <= 10**18
+    for found, judged in asked:
+        assert len(found) <= 3000 and len(judged) <= 3000
+        assert all(len(doc_id) <= 200 for doc_id in [*found, *judged])
+        assert all(0 <= grade <= 3 for grade in judged.values())
+
+
+LOOKALIKES = [
+    ["7", "07", "007", "10", "9", "7.0", "-7", "0"],
+    ["", " ", "a", "a ", " a", "A", "a b", "None"],
+    ["é", "e\u0301", "É", "f", "ß", "ss", "\uff5e", "\U0001f600"],
+    ["doc", "doc:1", "doc-1", "doc/1", "doc1", "doc|1", "doc,1", "doc10", "doc2", "doc01"],
+    [str(10**17 + n) for n in range(-3, 5)],
+    ["x" * 199 + letter for letter in "hgfedcba"],
+]
+
+
+def draw_ids(d, count):
+    if count <= 8 and d.chance(0.4):
+        return d.sample(d.choice(LOOKALIKES), count)
+    stem = "x" * d.pick(0, 0, 0, 0, 16, 188) if count <= 70 else ""
+    return [stem + name for name in d.names(count, d.pick("abcdefgh", "0123456789", "aAbB"))]
+
+
+def draw_wide(d):
+    ranks = d.size("weights", 70, least=1)
+    discounts = sorted((d.integer(1, 10**18) for _ in range(ranks)), reverse=True)
+    if d.chance(0.5):  # a slow decline, so that late ranks matter
+        discounts = [max(1, discounts[0] - rank) for rank in range(ranks)]
+    ids = draw_ids(d, ranks + 2)
+    asked = [
+        [
+            d.choices(ids, k=d.randint(1, len(ids) + 1)),
+            {doc_id: d.randint(0, 3) for doc_id in d.sample(ids, d.randint(2, len(ids)))},
+        ]
+        for _ in range(d.size("queries", 70, least=1) // 3 + 1)
+    ]
+    return discounts, asked
+
+
+def draw_shaped(d):
+    for scale in (10**3, 10**6, 10**9, 10**12, 10**14, 10**16):  # whole percentages, and all but
+        for share in (57, 58, 71, 99):
+            for nudge in (-1, 0, 1):
+                pair = [share * scale, (100 - share) * scale + nudge]
+                yield pair, [[[doc_id], {"a": 1, "b": 1}] for doc_id in "ac"]
+    for group in LOOKALIKES:
+        yield list(range(10, 0, -1)), [[group, {doc_id: 1}] for doc_id in group]
+    ids = [f"d{n}" for n in range(2999)]
+    yield [1] * 3000, [[[*ids, "z"], {"z": 3}]]  # only the last rank gains
+    yield [1] * 3000, [[["z", *ids[:-1], "z"], {"z": 1, "y": 1}]]  # an id returns after all others
+    yield [1] * 3000, [[ids[:1530], {**dict.fromkeys(ids, 1), "z": 3}]]
+    yield [2, 1], [[["a"] * 2999 + ["z"], {**dict.fromkeys(ids[1:], 0), "a": 1, "z": 3}]]
+    yield [2, 1], [[["a"], {"a": 1}]] * 2999 + [[["a"], {"a": 1, "b": 2}]]
