@@ -49,3 +49,48 @@ def outward_paths(draw):
 kinds = [graphs()] * 5 + [level_paths(), level_paths(), outward_paths()]
 
 inputs = st.sampled_from(kinds).flatmap(lambda chosen: chosen)
+
+
+def check_range(places, edges, operations):
+    assert 1 <= len(places) <= 2000 and len(edges) <= 6000 and len(operations) <= 3000
+    assert all(i != j and 0 <= i < len(places) and 0 <= j < len(places) for i, j in edges)
+    queries = []
+    for name, first, *rest in operations:
+        assert len(rest) == {"delete": 0, "search": 1}[name]
+        if name == "delete":
+            assert 0 <= first < len(places)
+        else:
+            assert 1 <= rest[0] <= 10**6
+            queries.append(first)
+    assert all(abs(x) <= 10**12 and abs(y) <= 10**12 for x, y in places + queries)
+
+
+def draw_wide(d):
+    places, edges, operations = d.small()
+    if (count := d.size("nodes", 70)) > 6:
+        places = [[d.randrange(6), d.randrange(3)] for _ in range(count)]
+        edges = [[node, d.randrange(node)] for node in range(1, count) for _ in "ab"]
+        operations = [["delete", node] for node in d.sample(range(count), count // 3)]
+        operations += [["search", d.choice(places), width] for width in (1, 3, count // 2, count)]
+    scale = d.pick(1, d.integer(1, 10**11))
+    shift, far = (d.pick(0, d.integer(-(10**12), 10**12)) for _ in "sf")
+    for name, first, *_ in operations:
+        if name == "search":
+            first[:] = first[0] * scale + shift, first[1] * scale + far
+    return [[x * scale + shift + d.pick(0, 0, 1), y * scale] for x, y in places], edges, operations
+
+
+def draw_shaped(d):
+    path = [[node, node + 1] for node in range(1999)]
+    level = [[1, 0]] * 1999 + [[0, 0]]  # only the last node is nearer, by the least
+    yield level, path, [*(["delete", node] for node in range(1999)), ["search", [0, 0], 1]]
+    yield level, [[0, node] for node in range(1, 2000)] * 3, [["search", [0, 0], 10**6]]
+    # The walk stops one step short of the nearest node, and then just reaches it.
+    yield [*level[:300], [0, 0]], path[:300], [["search", [0, 0], width] for width in (299, 300)]
+    # The way on is the last of many deleted neighbours.
+    fan = [*([0, node] for node in range(1, 1999)), [1998, 1999]]
+    yield level, fan, [*(["delete", node] for node in range(1, 1999)), ["search", [0, 0], 2]]
+    yield level[:3], [[0, 1]] * 5999 + [[1, 2]], [["delete", 1]] * 2999 + [["search", [0, 0], 2]]
+    for big in (10**4, 10**6, 10**8, 10**9, 10**12):
+        yield [[big, 1], [big, 0]], [[0, 1]], [["search", [-big, 0], width] for width in (1, 2)]
+    yield [[10**12] * 2] * 3, path[:2], [["delete", 1], ["search", [-(10**12)] * 2, 2]]
