@@ -12,3 +12,46 @@ def rows_from(sources):
 
 
 inputs = st.tuples(rows_from(["a", "b"]) | rows_from(["a", "b", "A", "B", "doc2", "doc10"]))
+
+
+def check_range(rows):
+    assert len(rows) <= 3000
+    assert all(len(source) <= 200 and 0 <= start < end <= 10**18 for source, start, end in rows)
+
+
+LOOKALIKES = [
+    ["7", "07", "007", "10", "9", "7.0", "-7", "0"],
+    ["", " ", "a", "a ", " a", "A", "a b", "None"],
+    ["é", "e\u0301", "É", "f", "ß", "ss", "\uff5e", "\U0001f600"],
+    ["doc", "doc:1", "doc-1", "doc/1", "doc1", "doc|1", "doc,1", "doc10", "doc2", "doc01"],
+    [str(10**17 + n) for n in range(-3, 5)],
+    ["x" * 199 + letter for letter in "hgfedcba"],
+]
+
+
+def draw_ids(d, count):
+    if count <= 8 and d.chance(0.4):
+        return d.sample(d.choice(LOOKALIKES), count)
+    stem = "x" * d.pick(0, 0, 0, 0, 16, 188) if count <= 70 else ""
+    return [stem + name for name in d.names(count, d.pick("abcdefgh", "0123456789", "aAbB"))]
+
+
+def draw_wide(d):
+    count = d.size("rows", 70, least=2)
+    sources = draw_ids(d, d.pick(1, 2, 2, 3))
+    shift = d.pick(0, d.integer(0, 10**18 - 80))
+    offsets = d.pick(sorted(d.ids(count + 2, 0, 10**18)), range(shift, shift + count + 2))
+    firsts = [d.randrange(count) for _ in range(count)]
+    return ([[d.choice(sources), offsets[n], offsets[n + d.pick(1, 1, 2)]] for n in firsts],)
+
+
+def draw_shaped(d):
+    yield ([["doc", n, n + 1] for n in range(3000)][::-1],)  # one chain
+    yield ([["doc", 2 * n, 2 * n + 1] for n in range(3000)],)  # no two touch
+    for group in LOOKALIKES:
+        yield ([[source, start, start + 1] for start in (1, 0) for source in group],)
+    others = [[f"d{n}", 0, 2] for n in range(2998)]
+    yield ([["doc", 0, 1], *others, ["doc", 1, 3]],)  # a source returns after all the others
+    for edge in (10**6, 10**9, 2**31, 2**32, 2**53, 2**53 + 1, 10**18 - 2):
+        yield ([["a", edge + 1, edge + 2], ["b", 0, 1], ["a", 0, edge]],)
+        yield ([["a", 1, 2], ["a", edge, edge + 2], ["a", 0, edge], ["b", 0, 1]],)
