@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import strategies as st
 
 words = st.sampled_from(["no ", "no ", "no ", "not ", "a ", "a  ", "fee. ", "fee   "])
@@ -38,3 +40,45 @@ chants = st.builds(
 )
 
 inputs = st.sampled_from([prose, prose, chants]).flatmap(lambda chosen: chosen)
+
+
+def check_range(text, size, overlap, cited):
+    assert len(text) <= 100_000 and text.isascii() and text.isprintable()
+    assert len(text.split()) <= 5000 and len(cited) <= 3000
+    assert 0 <= overlap < size <= 10**6
+    assert all(0 <= chunk <= 10**18 and 0 <= start < end <= 10**18 for chunk, start, end in cited)
+
+
+def cite_edges(text, size, overlap, chunks):
+    """All of each of these chunks, and one character more."""
+    spans = [word.span() for word in re.finditer("[^ ]+", text)]
+    cited = []
+    for chunk in chunks:
+        window = spans[chunk * (size - overlap) :][:size]
+        length = window[-1][1] - window[0][0] if window else 1
+        cited += [[chunk, 0, length], [chunk, length, length + 1]]
+    return text, size, overlap, cited
+
+
+def draw_wide(d):
+    odd = ["007", "7", "1,000", "it's", "re-do", "(a)", "a.*", "\\b", "[", "-", "_", "No", "no"]
+    pool = d.sample([*odd, "~|", "x" * d.pick(2, 21, 70)], d.pick(1, 2, 3))
+    count = d.size("words", 300, least=1)
+    text = "".join(" " * d.pick(1, 1, 1, 2, 9) + d.choice(pool) for _ in range(count))
+    text = d.pick(text, text.lstrip(), text + "  ")
+    size = d.pick(1, 2, d.randint(1, count), d.randint(1, count), d.integer(1, 10**6))
+    overlap = d.pick(0, size - 1, d.randrange(size))
+    last = max(0, -((size - count) // (size - overlap)))
+    *given, cited = cite_edges(text, size, overlap, sorted({d.randint(0, last), last, last + 1}))
+    huge = d.integer(1, 10**18)
+    return *given, [*cited, d.pick([huge, 0, 1], [0, 0, huge], [0, huge - 1, huge])]
+
+
+def draw_shaped(d):
+    yield cite_edges("no " * 5000, 2, 1, [255, 256, 257, 1024, 4998, 4999])
+    yield cite_edges("no " * 5000, 4500, 4000, [0, 1, 2])
+    yield cite_edges("no " * 300, 300, 299, [0, 1])  # the last word is reached exactly
+    yield cite_edges("no " * 900, 600, 300, [1, 2])
+    yield cite_edges(" " * 3000 + "no" + " " * 70_000 + "no no" + " " * 26_993, 2, 1, [0, 1, 2])
+    yield cite_edges("x" * 49_998 + " " + "x" * 49_999 + " x", 1, 0, [0, 1, 2])
+    yield "no no", 1, 0, [[0, 0, 1]] * 2999 + [[1, 0, 2]]
