@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import strategies as st
 
 # Each word as it is printed, and as it is quoted.
@@ -39,3 +41,45 @@ def documents(draw):
 
 
 inputs = documents()
+
+
+def check_range(source, quotes):
+    assert len(quotes) <= 1200
+    for text in [source, *quotes]:
+        assert len(text) <= 30_000 and re.fullmatch(r"[ -~\n]*", text)
+        rest = re.sub(r"\[[0-9]{1,30}\]", "", text)
+        assert "[" not in rest and "]" not in rest, "brackets may appear only in footnote marks"
+
+
+def draw_wide(d):
+    odd = ["007", "7", "2024", "1,000", "a.c", "abc", "(1)", "{2}", "a*", "$5", "\\d", "x_y", "--"]
+    pool = d.sample([*odd, "it's", "QUIZ", "~", "#", "|", "@", "^`", "?"], 3)
+
+    def gap():
+        mark = f"[{d.digits(d.pick(2, 4, 6, 30))}]"
+        blank = "".join(d.choices(" \n", k=d.pick(1, 2, 3, 9)))
+        return d.pick(" ", blank, mark + " ", f" {mark}{blank}", mark * 2, f"-{mark}\n", "-\n")
+
+    parts = [d.choice(pool) + gap() for _ in range(d.size("words", 70, least=2))]
+    quotes, at = [], 0
+    while at < len(parts):
+        length = d.pick(1, 2, 3, 4)
+        quote = "".join(parts[at : at + length]).swapcase()
+        plain = " ".join(re.sub(r"\[\d+\]", "", quote).replace("-\n", "").split())
+        quotes.append(d.pick(plain, plain, quote, d.choice(pool)))
+        at += length
+    return d.pick("", gap()) + "".join(parts), quotes
+
+
+def draw_shaped(d):
+    spaced = "tax" + "[1]" * 1100 + "-\n" * 1100 + " \n" * 2100 + "is"
+    yield spaced + " due", ["tax is", "due"]
+    yield "a tax is due", [spaced]
+    yield "a  " * 1200, ["a"] * 1200
+    yield "a" * 29_992 + "b[1] tax", ["a" * 5000 + "c", "a", "tax", "a"]
+    yield "ab" * 2500 + "  c", ["ab" * 2499 + " c"]
+    letters = "".join(map(chr, [*range(33, 91), 92, *range(94, 127)]))
+    yield "[1]".join(letters), list(letters.swapcase())
+    yield letters, ["{", "@", "|", "^", "~", "`"]
+    for digits in range(1, 31):
+        yield f"a[{'9' * digits}] b[{'0' * digits}]c", ["a bc"]
