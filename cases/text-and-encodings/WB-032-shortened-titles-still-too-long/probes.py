@@ -7,3 +7,40 @@ texts = st.lists(pieces, max_size=7).map("".join)
 markers = st.sampled_from(["...", "…", "", "~", " »", "👉"])
 
 inputs = st.tuples(texts, st.integers(0, 14), markers)
+
+
+def check_range(text, limit, marker):
+    assert len(text) <= 100_000 and len(marker) <= 3000 and 0 <= limit <= 10**12
+    (text + marker).encode()  # refuses a surrogate
+
+
+def draw_wide(d):
+    edges = "\0\x7f\x80\xff\u0100\u07ff\u0800\ud7ff\ue000\uffff\U00010000\U0010ffff"
+    fussy = "\r\n\t \xa0?\\.…\ufeff\ufffd\u200d\ufe0f\u0301ﬁ"
+    letters = d.pick(edges, fussy, edges + fussy, "aé日😀", "a", "😀")
+    count = d.size("text", 3000, least=2)
+    text = ("".join(d.choices(letters, k=min(count, 23))) * count)[:count]
+    marker = d.pick("", "…", "...", " [more]", d.choice(letters)) * d.size("marker", 300, least=1)
+    if len(marker) > 20:
+        text += marker + text
+    whole, least = len(text.encode()), len(marker.encode())
+    near = d.pick(whole, whole - 1, whole - 2, least, least + d.randint(0, whole))
+    limit = d.pick(near, near, near, near - 1, d.integer(0, 10**12))
+    return text, max(limit, 0), marker
+
+
+def draw_shaped(d):
+    for count in (300, 2500):
+        for letter in "aé日😀":
+            text = letter * count
+            whole = len(text.encode())
+            yield text, whole, "…"
+            yield text, whole - 1, "…"
+            yield text, 9, "…"
+    yield "a" * 1500 + "😀" * 1500, 1600, "…"
+    yield "😀" * 1500 + "a" * 1500, 6100, "…"
+    yield "e" + "\u0301" * 2500, 4001, ""
+    for limit in (8999, 9000, 9003):
+        yield "日" * 3100, limit, "…" * 3000
+    yield "a" * 99_999 + "é", 100_000, "…"
+    yield "é" * 100_000, 200_000, "…"
