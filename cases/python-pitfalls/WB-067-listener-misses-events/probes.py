@@ -63,3 +63,83 @@ def reshuffles(draw):
 inputs = st.sampled_from([editors()] * 5 + [relays(), handovers(), reshuffles()]).flatmap(
     lambda kind: kind
 )
+
+
+def check_range(plugins, steps):
+    assert len(plugins) <= 2500
+    for name, (topic, once, _) in plugins.items():
+        assert name and topic and isinstance(once, bool)
+    for listed in [steps, *(reaction for _, _, reaction in plugins.values())]:
+        for action, subject in listed:
+            assert action in ("on", "off", "emit") and subject
+            assert action == "emit" or subject in plugins, "every name must be in plugins"
+    live, events, spent = {}, [], {"actions": 0, "calls": 0}
+
+    def perform(actions):
+        spent["actions"] += len(actions)
+        assert max(spent.values()) <= 10_000, "the run is too long, or never ends"
+        for action, subject in actions:
+            if action == "emit":
+                events.append(subject)
+            elif action == "on":
+                live.setdefault(plugins[subject][0], {}).setdefault(subject, object())
+            else:
+                live.get(plugins[subject][0], {}).pop(subject, None)
+
+    for step in steps:
+        perform([step])
+        while events:
+            audience = live.get(events.pop(0), {})
+            for name, ticket in list(audience.items()):
+                if audience.get(name) is ticket:
+                    spent["calls"] += 1
+                    if plugins[name][1]:
+                        del audience[name]
+                    perform(plugins[name][2])
+
+
+def draw_wide(d):
+    """A small probe under other names, perhaps after many subscriptions have come and gone."""
+    plugins, steps = d.small()
+    odd = d.pick(
+        ["7", "07", "007", "10", "0"],
+        ["save", "Save", "save ", "save.all", "save:1", "*"],
+        ["on", "off", "emit", "None", "é"],
+        ["n" * 300 + end for end in "abcd"],
+        d.names(5),
+    )
+    names = dict(zip(["log", "git", "tab", "lint"], d.sample(odd, 4), strict=True))
+    topics = dict(zip(["save", "sync", "quit"], d.sample(odd, 3), strict=True))
+
+    def renamed(actions):
+        return [[verb, (topics if verb == "emit" else names)[noun]] for verb, noun in actions]
+
+    first = next(iter(plugins))
+    churn = [["on", first], ["off", first]] * (d.size("churn", 600) // 2)
+    return (
+        {
+            names[name]: [topics[at], once, renamed(own)]
+            for name, (at, once, own) in plugins.items()
+        },
+        renamed(churn + steps),
+    )
+
+
+def draw_shaped(d):
+    save = ["emit", "save"]
+    for count in (20, 70, 300, 2500):
+        names = [f"p{n}" for n in range(count)]
+        start = [["on", name] for name in names]
+        crowd = {name: ["save", count > 300, []] for name in names}
+        crowd["p0"] = ["save", True, [["off", names[-2]], ["on", names[-2]]]]
+        crowd[names[-1]][1] = False
+        yield crowd, [*start, save, save]
+    relay = {f"p{n}": [f"t{n}", True, [["emit", f"t{n + 1}"]]] for n in range(1100)}
+    yield relay, [*start[:1100], ["emit", "t0"]]
+    both = [["on", "log"], ["on", "git"]]
+    burst = [["emit", "sync"]] * 5100  # all in the queue at once
+    yield {"log": ["save", True, burst], "git": ["sync", False, []]}, [*both, save]
+    yield {"log": ["save", False, []], "git": ["save", False, []]}, both + [save] * 5000
+    for count in (64, 100, 255, 256, 1000, 1024):  # a counter of restarts that comes full circle
+        restarts = [["off", "git"], ["on", "git"]] * count
+        yield {"log": ["save", True, restarts], "git": ["save", False, []]}, [*both, save, save]
