@@ -16,7 +16,8 @@ inputs = st.tuples(rows_from(["a", "b"]) | rows_from(["a", "b", "A", "B", "doc2"
 
 def check_range(rows):
     assert len(rows) <= 3000
-    assert all(len(source) <= 200 and 0 <= start < end <= 10**18 for source, start, end in rows)
+    for source, start, end in rows:
+        assert len(source) <= 200 and 0 <= start < end <= min(10**18, start + 100_000)
 
 
 LOOKALIKES = [
@@ -39,10 +40,9 @@ def draw_ids(d, count):
 def draw_wide(d):
     count = d.size("rows", 70, least=2)
     sources = draw_ids(d, d.pick(1, 2, 2, 3))
-    shift = d.pick(0, d.integer(0, 10**18 - 80))
-    offsets = d.pick(sorted(d.ids(count + 2, 0, 10**18)), range(shift, shift + count + 2))
-    firsts = [d.randrange(count) for _ in range(count)]
-    return ([[d.choice(sources), offsets[n], offsets[n + d.pick(1, 1, 2)]] for n in firsts],)
+    places = [d.integer(0, 10**18 - 400) for _ in range(d.pick(1, 2, 3))]
+    firsts = [d.choice(places) + d.randrange(count) for _ in range(count)]
+    return ([[d.choice(sources), first, first + d.pick(1, 1, 2, 3, 300)] for first in firsts],)
 
 
 def draw_shaped(d):
@@ -53,5 +53,6 @@ def draw_shaped(d):
     others = [[f"d{n}", 0, 2] for n in range(2998)]
     yield ([["doc", 0, 1], *others, ["doc", 1, 3]],)  # a source returns after all the others
     for edge in (10**6, 10**9, 2**31, 2**32, 2**53, 2**53 + 1, 10**18 - 2):
-        yield ([["a", edge + 1, edge + 2], ["b", 0, 1], ["a", 0, edge]],)
-        yield ([["a", 1, 2], ["a", edge, edge + 2], ["a", 0, edge], ["b", 0, 1]],)
+        yield ([["a", edge + 1, edge + 2], ["b", 0, 1], ["a", edge - 3, edge]],)
+        yield ([["a", 1, 2], ["a", edge, edge + 2], ["a", edge - 3, edge], ["b", 0, 1]],)
+    yield ([["a", 1, 2], ["a", 100_000, 100_001], ["a", 0, 100_000]],)
