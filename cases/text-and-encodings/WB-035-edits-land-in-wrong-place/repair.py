@@ -2,7 +2,7 @@ def index_in_line(line, column):
     """Return the index in the line that a column refers to."""
     units = 0
     for index, char in enumerate(line):
-        units += len(char.encode("utf-16-le")) // 2
+        units += 2 if ord(char) > 0xFFFF else 1
         if units > column:
             return index
     return len(line)
