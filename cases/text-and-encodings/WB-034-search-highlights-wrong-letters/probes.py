@@ -33,3 +33,45 @@ queries = st.sampled_from(
 )
 
 inputs = st.tuples(st.lists(lines, min_size=1, max_size=3) | st.lists(lines, max_size=1), queries)
+
+
+def check_range(lines, query):
+    assert len(lines) <= 3000 and query
+    for text in [*lines, query]:
+        assert len(text) <= 3000 and "[" not in text and "]" not in text
+        text.encode()  # refuses a surrogate
+
+
+def draw_wide(d):
+    alike = d.pick(
+        ["ß", "ẞ", "s", "\u017f", "ﬆ", "ﬅ", "t"],
+        ["ﬀ", "ﬃ", "ﬄ", "f", "i", "l", "ﬁ"],
+        ["İ", "I", "i", "\u0131", "\u0307"],
+        ["ΐ", "ι", "\u0308", "\u0301", "ᾳ", "α", "\u0345", "Σ", "ς"],
+        ["ŉ", "\u02bc", "n", "ǰ", "j", "\u030c", "ǅ", "ǆ"],
+        ["և", "ե", "Ւ", "µ", "Μ", "\u212a", "k"],
+        ["𐐀", "𐐨", "😀", "ß", "Ꭰ", "ꭰ"],
+        ["\\", ".", "*", "(", "$", "+", "{", "ß", "1"],
+        ["\0", "\x01", "\n", "\r", " ", "\t", "\ue000", "\uffff", "|", "ß"],
+        ["0", "00", "7", "²", "2", "ß"],
+    )
+    lines = ["".join(d.choices(alike, k=d.randint(1, 7))) for _ in range(d.randint(1, 3))]
+    at = d.randrange(len(lines[0]))
+    source = d.pick(lines[0], lines[0].casefold(), lines[0].upper())
+    query = source[at : at + d.pick(1, 1, 2, 3)]
+    lines[0] = d.pick("ß", "ﬃ", "x") * (d.size("lead", 300) - 1) + lines[0]
+    return lines, query
+
+
+def draw_shaped(d):
+    yield ["ß" * 2999 + "s"], "s"  # every hit but the last is half a letter
+    yield ["ﬃ" * 2999 + "x"], "X"
+    yield ["a" * 3000], "A"
+    yield ["ß" * 1500], "SS"
+    yield ["x" * 2998 + "ßa", "x" * 300 + "a"], "a"
+    for count in (20, 70, 300, 1499):
+        yield ["ß" * count + "a", "ß" * count + "b"], "SS" * count + "A"
+    yield ["S" * 3000], "ß" * 1500
+    yield ["a" * 3000, "a" * 2999 + "b"], "A" * 3000
+    yield ["no"] * 2999 + ["Fuß"], "SS"
+    yield ["ßa"] * 3000, "A"

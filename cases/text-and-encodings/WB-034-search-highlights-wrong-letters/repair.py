@@ -1,8 +1,12 @@
+from itertools import accumulate
+
+
 def find_matches(line, query):
     """Return the (start, end) of each match, from left to right."""
     haystack = line.casefold()
     needle = query.casefold()
-    origin = {len(line[:index].casefold()): index for index in range(len(line) + 1)}
+    offsets = accumulate((len(char.casefold()) for char in line), initial=0)
+    origin = {offset: index for index, offset in enumerate(offsets)}
     spans = []
     at = haystack.find(needle)
     while at != -1:
