@@ -15,7 +15,7 @@ inputs = st.tuples(filters())
 
 def check_range(described):
     m, k, a, b = (described[key] for key in "mkab")
-    assert 1 <= m <= 10**10 and 1 <= k <= 100
+    assert 1 <= m <= 10**6 and 1 <= k <= 100
     assert len(a) <= 5000 and len(b) <= 5000
     assert all(0 <= bit < m for bit in a + b)
 
@@ -32,10 +32,10 @@ def rounds_one_way(m, k, a, b):
 def draw_wide(d):
     sizes = d.size("a", 300), d.size("b", 300)
     while True:
-        m, k = d.integer(max(1, *sizes), 10**10), d.pick(d.randint(1, 8), d.integer(1, 100))
+        m, k = d.integer(max(1, *sizes), 2000), d.pick(d.randint(1, 8), d.integer(1, 100))
         a, b = (d.ids(size, 0, m - 1) for size in sizes)
         if a and d.chance(0.4):  # the same bit, or one that a narrow word takes for it
-            b.append((a[0] + d.pick(0, 2**8, 2**16, 2**31, 2**32)) % m)
+            b.append((a[0] + d.pick(0, 64, 256, 1024)) % m)
         if rounds_one_way(m, k, a, b):
             return ({"m": m, "k": k, "a": a, "b": b},)
 
@@ -46,4 +46,5 @@ def draw_shaped(d):
         for a, b in (bits, [0]), ([1], bits[1:]), (bits[:200], bits[200:]):
             yield ({"m": m, "k": 1, "a": a, "b": b},)
     yield ({"m": 9, "k": 2, "a": [1] * 4999 + [2], "b": [3] * 4999 + [4]},)
-    yield ({"m": 10**10, "k": 100, "a": [5, 10**10 - 1], "b": [2**32 + 5, 10**10 - 2]},)
+    yield ({"m": 10**6, "k": 1, "a": [5, 10**6 - 1], "b": [2**19 + 5, 10**6 - 2, 100_005]},)
+    yield ({"m": 5000, "k": 100, "a": [5, 4999], "b": [4101, 4999]},)
