@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.commands import ROOT
-from tests.judge.programs import PATIENT, sections, solution
+from tests.judge.programs import sections, solution
 from workbench.library.folder import read_case
 from workbench.library.kinds import judge_for
 from workbench.model.case import Origin
@@ -19,7 +19,7 @@ REPAIRS = sections(Path(__file__).with_name("archive_repairs"))
 def test_a_repair_that_passes_every_fixture_gets_the_verdict_it_deserves(sandbox, name):
     case_id, kind, _ = name.split(": ")
     (folder,) = ROOT.glob(f"cases/*/{case_id}-*")
-    with judge_for(read_case(folder, Origin.BUNDLED), sandbox, PATIENT) as judge:
+    with judge_for(read_case(folder, Origin.BUNDLED), sandbox) as judge:
         report = next(r for r in judge.stages(solution(REPAIRS[name])) if r.verdict)
     failures = [report.error, report.probing, *(f for f in report.fixtures if not f.passed)]
     assert report.verdict is {"right": Verdict.SOLVED, "wrong": Verdict.INCOMPLETE}[kind], failures

@@ -15,7 +15,7 @@ FILE_BYTES = 68_000
 def hold_to_house_rules(case: Case, harness: FunctionHarness, proof: Proof) -> None:
     code, probes, problems = harness.code, harness.probes, proof.problems
     if not probes.recipe.range:
-        proof.notes.append("it states no range, and has small probes only")
+        problems.append("it states no range: probes.py has no `check_range`")
         return
     if "\nRange: " not in case.contract:
         problems.append("the contract has no paragraph that begins `Range: `")
