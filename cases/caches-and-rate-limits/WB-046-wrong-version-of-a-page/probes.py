@@ -71,15 +71,12 @@ PAGES = [["/a", "/A"], ["/a", "/a/"], ["/a", "/a?b=1"], ["/?a=1&b=2", "/?b=2&a=1
 
 def check_range(exchanges):
     assert len(exchanges) <= 3000
-    seen = {}
     for url, sent, listed, body in exchanges:
         assert len(sent) <= 300 and len(listed) <= 300
         named = [*sent, *(name for name in listed if name != "*")]
         assert all(re.fullmatch("[a-z0-9-]+", name) for name in named)
         assert all(sent.values()), "a header's value must not be empty"
         assert all(len(text) <= 3000 for text in [url, body, *named, *sent.values()])
-        seen.setdefault(url, set()).add(frozenset(sent.items()))
-    assert all(len(different) <= 200 for different in seen.values())
 
 
 def draw_wide(d):
@@ -111,8 +108,10 @@ def draw_shaped(d):
     yield ([[text, {}, [], text] for text in long],)
     same = dict.fromkeys(d.names(299), "x")
     yield (visits([*same, "z"], [same, same | {"z": "x"}, same | {"z": "y"}, same]),)
-    for others in (9, 198):  # an old variant, and a newer one that suits the same request
-        stored = visits(["a"], [{"a": str(n)} for n in [*range(others), 0]])
+    # An old variant, and a newer one that suits the same request. A scan of every variant
+    # has time for the second length, if not for the third.
+    for others in (9, 1030, 2060):
+        stored = visits(["a"], [{"a": str(n)} for n in [*range(others), 0, others - 1]])
         both = {"a": str(others - 1), "b": "x"}
         yield ([*stored, ["/", {"b": "x"}, ["b"], "newer"], ["/", both, [], "unused"]],)
     pages = [[f"/{name}", {}, [], "old"] for name in d.names(2999)]

@@ -1,31 +1,29 @@
-class StoredResponse:
-    """A body, with the request headers that selected it."""
+from collections import namedtuple
 
-    def __init__(self, headers, vary, body):
-        self.selected_by = {name: headers.get(name) for name in vary}
-        self.body = body
+StoredResponse = namedtuple("StoredResponse", ["stored_at", "body"])
 
-    def suits(self, headers):
-        return all(headers.get(name) == value for name, value in self.selected_by.items())
+
+def selected_by(headers, vary):
+    """A request's value for each varying header, with None for one that it lacks."""
+    return tuple(headers.get(name) for name in vary)
 
 
 def find(responses, headers):
     """Return the newest response that suits a request, or None."""
-    for response in reversed(responses):
-        if response.suits(headers):
-            return response
-    return None
+    found = [variants.get(selected_by(headers, vary)) for vary, variants in responses.items()]
+    return max(filter(None, found), default=None)
 
 
 def solve(exchanges):
     cache = {}
     served = []
-    for url, headers, vary, body in exchanges:
-        responses = cache.setdefault(url, [])
+    for now, (url, headers, vary, body) in enumerate(exchanges):
+        responses = cache.setdefault(url, {})
         response = find(responses, headers)
         if response is None:
-            response = StoredResponse(headers, vary, body)
+            response = StoredResponse(now, body)
             if "*" not in vary:
-                responses.append(response)
+                variants = responses.setdefault(tuple(vary), {})
+                variants[selected_by(headers, vary)] = response
         served.append(response.body)
     return served
