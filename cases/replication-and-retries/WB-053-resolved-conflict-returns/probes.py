@@ -50,7 +50,7 @@ def draw_names(d, count):
 
 def check_range(clocks, replicas):
     writers = {writer for clock in clocks.values() for writer in clock}
-    assert len(clocks) <= 150 and len(writers) <= 3000 and len(replicas) <= 3000
+    assert len(clocks) <= 3000 and len(writers) <= 3000 and len(replicas) <= 3000
     assert all(len(name) <= 300 for name in [*clocks, *writers])
     assert all(1 <= count <= 10**19 for clock in clocks.values() for count in clock.values())
     distinct = {frozenset(clock.items()) for clock in clocks.values()}
@@ -88,7 +88,10 @@ def draw_shaped(d):
     yield {"pp": {"a": 1}, "qq": {"a": 2}}, [["pp"]] * 2999 + [["qq"]]
     yield {"pp": {}, "qq": {"a": 10**19}}, [["pp"], ["qq"], ["pp", "qq"]]
     yield {"pp": {}}, [["pp"], []]
-    chain = {name: {"a": count} for count, name in enumerate(many[:70], 1)}
+    chain = {f"v{count}": {"a": count} for count in range(1, 3001)}
     yield chain, [list(chain)[:-1], list(chain)[-1:]]
-    apart = {name: {name: 1} for name in many[:149]}  # the last version merges many of them
-    yield apart | {"z": dict.fromkeys(many[40:106], 1)}, [list(apart), ["z"]]
+    # The last version merges some of many siblings. Code that compares every pair may run out of
+    # time on the longer ones, so each length has its own probe.
+    for count, merged in ((270, 260), (1030, 1026), (2060, 2)):
+        apart = {name: {name: 1} for name in list(chain)[:count]}
+        yield apart | {"z": dict.fromkeys(list(apart)[2 : 2 + merged], 1)}, [list(apart), ["z"]]

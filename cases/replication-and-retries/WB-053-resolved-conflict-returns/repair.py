@@ -4,19 +4,25 @@ def covers(clock, other):
 
 
 def add_version(siblings, name, clocks):
-    """Return the concurrent versions that remain once `name` is taken into account."""
+    """Take `name` into account. `siblings` has the concurrent versions of each writer."""
     clock = clocks[name]
-    if any(covers(clocks[sibling], clock) for sibling in siblings):
-        return siblings
-    concurrent = [sibling for sibling in siblings if not covers(clock, clocks[sibling])]
-    return [*concurrent, name]
+    rivals = {sibling for writer in clock for sibling in siblings.setdefault(writer, set())}
+    if any(covers(clocks[sibling], clock) for sibling in rivals):
+        return
+    for sibling in rivals:
+        if covers(clock, clocks[sibling]):
+            for writer in clocks[sibling]:
+                siblings[writer].remove(sibling)
+    for writer in clock:
+        siblings[writer].add(name)
 
 
 def solve(clocks, replicas):
-    siblings = []
-    for held in replicas:
-        for name in held:
-            siblings = add_version(siblings, name, clocks)
-    survivors = sorted(siblings)
+    siblings = {}
+    names = [name for held in replicas for name in held]
+    for name in names:
+        add_version(siblings, name, clocks)
+    # A version with an empty clock has no writer, and survives only if it is alone.
+    survivors = sorted(set().union(*siblings.values()) or set(names))
     outdated = [position for position, held in enumerate(replicas) if sorted(held) != survivors]
     return [survivors, outdated]
