@@ -28,7 +28,7 @@ inputs = customers() | chains()
 
 
 def check_range(accounts, links):
-    assert len(accounts) <= 2000 and len(links) <= 3000
+    assert len(accounts) <= 3000 and len(links) <= 5000
     assert all(0 <= account <= 2**64 for account in accounts)
     known = set(accounts)
     assert len(known) == len(accounts), "the ids must be distinct"
@@ -40,17 +40,17 @@ def draw_wide(d):
         accounts, links = d.small()
         new = d.spread(accounts, 0, 2**64)
         return [new[a] for a in accounts], [[new[a], new[b]] for a, b in links]
-    accounts = d.ids(d.size("accounts", 2000, least=1), 0, 2**64)
+    accounts = d.ids(d.size("accounts", 1100, least=1), 0, 2**64)
     return accounts, [d.choices(accounts, k=2) for _ in range(d.size("links", 300))]
 
 
 def draw_shaped(d):
-    rising = [[n, n + 1] for n in range(1, 2000)]
-    yield list(range(1100, 0, -1)), rising[:1099][::-1]  # each link deepens the chain
-    yield list(range(1, 2001)), rising
+    rising = [[n, n + 1] for n in range(1, 3000)]
+    yield list(range(2100, 0, -1)), rising[:2099][::-1]  # each link deepens the chain
+    yield list(range(1, 3001)), rising
     yield list(range(1200, 0, -1)), [link[::-1] for link in rising[:1199]]
     yield list(range(1200)), [[n, 1199] for n in range(1, 1199)] + [[1198, 0]]
-    yield [1, 2, 3, 4], [[4, 3]] * 2999 + [[4, 2]]
+    yield [1, 2, 3, 4], [[4, 3]] * 4999 + [[4, 2]]
     line = d.sample(range(1, 301), 300)
     yield sorted(line), d.sample([line[n : n + 2] for n in range(299)], 299)
     # Two links that are one if their ids are run together, or packed into one number.

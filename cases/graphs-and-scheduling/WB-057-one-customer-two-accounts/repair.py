@@ -1,6 +1,7 @@
 def primary(merged_into, account):
     """Follow earlier merges to the account that is still in use."""
     while merged_into[account] != account:
+        merged_into[account] = merged_into[merged_into[account]]  # a shorter way for next time
         account = merged_into[account]
     return account
 
