@@ -43,12 +43,12 @@ inputs = st.sampled_from(kinds).flatmap(lambda kind: kind)
 
 
 def check_range(lanes, fees, origin, orders):
-    assert len(lanes) <= 2000 and len(orders) <= 2000
+    assert len(lanes) <= 5000 and len(orders) <= 3000
     assert all(start != end and 0 <= rate <= 10**18 for start, end, rate in lanes)
     assert all(0 <= fee <= 10**18 for fee in fees.values())
-    assert all(0 <= max_legs <= 2000 for _, max_legs in orders)
+    assert all(0 <= max_legs <= 3000 for _, max_legs in orders)
     names = {origin, *fees, *(end for end, _ in orders), *(n for lane in lanes for n in lane[:2])}
-    assert len(names) <= 300 and all(isinstance(name, str) and name for name in names)
+    assert len(names) <= 3000 and all(isinstance(name, str) and name for name in names)
 
 
 def draw_wide(d):
@@ -72,15 +72,15 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
-    top, names = 10**18, [f"d{n}" for n in range(300)]
-    line = [[names[n], names[n + 1], top] for n in range(299)]
-    yield line[::-1], dict.fromkeys(names, top), "d0", [["d299", 299], ["d298", 299]]
+    top, names = 10**18, [f"d{n}" for n in range(3000)]
+    line = [[names[n], names[n + 1], top] for n in range(2060)]
+    yield line[::-1], dict.fromkeys(names, top), "d0", [["d2060", 2060], ["d2059", 2060]]
     yield line[:270], {}, "d0", [["d261", 260], ["d260", 260]]
-    yield [["d0", name, 5] for name in names[1:]], {}, "d0", [[name, 1] for name in names]
-    yield [["aa", "bb", 9]] * 1999 + [["aa", "bb", 8]], {}, "aa", [["bb", 1]]
-    yield line[:2], {}, "d0", [["d2", 1]] * 1999 + [["d2", 2]]
+    yield [["d0", name, 5] for name in names[1:]], {}, "d0", [[name, 1] for name in names[::333]]
+    yield [["aa", "bb", 9]] * 4999 + [["aa", "bb", 8]], {}, "aa", [["bb", 1]]
+    yield line[:2], {}, "d0", [["d2", 1]] * 2999 + [["d2", 2]]
     ring = [["aa", "bb", 0], ["bb", "cc", 1], ["cc", "aa", 0]]
-    yield ring, {"aa": 1}, "aa", [["cc", legs] for legs in (2000, 1024, 257, 256, 1, 0)]
+    yield ring, {"aa": 1}, "aa", [["cc", legs] for legs in (3000, 1024, 257, 256, 1, 0)]
     for rates in ([top, top - 1], [top - 1, top]):
         yield [["aa", "bb", rate] for rate in rates], {}, "aa", [["bb", 1]]
         network = [["aa", "cc", rates[0]], ["aa", "bb", rates[1] - 2], ["bb", "cc", 1]]

@@ -1,15 +1,18 @@
 def price_list(lanes, fees, origin, max_legs):
     """The lowest price to each depot that a service can reach."""
+    leaving = {}
+    for start, end, rate in lanes:
+        leaving.setdefault(start, []).append((end, rate))
     price = {origin: 0}
+    lowered = dict(price)
     for _ in range(max_legs):
-        reached = dict(price)
-        for start, end, rate in lanes:
-            if start not in reached:
-                continue
+        reached, lowered = lowered, {}  # a round builds only on the round before
+        for start in reached:
             handling = 0 if start == origin else fees.get(start, 0)
-            offer = reached[start] + handling + rate
-            if end not in price or offer < price[end]:
-                price[end] = offer
+            for end, rate in leaving.get(start, []):
+                offer = reached[start] + handling + rate
+                if end not in price or offer < price[end]:
+                    price[end] = lowered[end] = offer
     return price
 
 
