@@ -1,4 +1,5 @@
 from graphlib import TopologicalSorter
+from itertools import pairwise
 
 from hypothesis import strategies as st
 
@@ -33,7 +34,7 @@ ALIKE += [["plumless", "buckeroo", "Aa", "BB"]]  # pairs that share a common che
 
 
 def check_range(sources, rules, steps):
-    assert len(sources) <= 2000 and len(rules) <= 300 and len(steps) <= 3000
+    assert len(sources) <= 3000 and len(rules) <= 3000 and len(steps) <= 3000
     assert all([*sources, *rules]) and not sources.keys() & rules.keys()
     assert all(tool in ("concat", "minify") for tool, _ in rules.values())
     assert all(len(text) <= 10_000 for text in sources.values())
@@ -46,6 +47,10 @@ def check_range(sources, rules, steps):
         assert all(name in sources or name in rules for name in needed)
     graph = {target: needed for target, (_, needed) in rules.items()}
     order = [name for name in TopologicalSorter(graph).static_order() if name in rules]
+    depths = dict.fromkeys(sources, 0)
+    for target in order:
+        depths[target] = 1 + max((depths[needed] for needed in graph[target]), default=0)
+        assert depths[target] <= 300, "targets nest at most 300 deep"
     files = dict(sources)
     for action, name, *rest in steps:
         if action == "edit":
@@ -88,14 +93,18 @@ def draw_shaped(d):
     for text in (" x" * 4999 + "{}.", "x" * 5000 + "{}" + "x" * 4999):
         both = pair | {"doc": ["minify", ["aa"]]}
         yield {"aa": text.format(1)}, both, [doc, ["edit", "aa", text.format(2)], doc, doc]
-    files = [f"s{n}" for n in range(2000)]
-    steps = [app, ["edit", "s1999", "y"], app, ["edit", "s0", "y"], app, app]
+    files = [f"s{n}" for n in range(3000)]
+    steps = [app, ["edit", "s2999", "y"], app, ["edit", "s0", "y"], app, app]
     yield dict.fromkeys(files, "x"), {"app": ["concat", files]}, steps
     steps = [app, edit, *(["edit", name, "y"] for name in files[:1100]), app]
     yield dict.fromkeys(files[:1100], "x") | sources, pair, steps
-    names = [f"t{n}" for n in range(299)]
-    line = {b: ["concat", [a]] for a, b in zip(["aa", *names], [*names, "app"], strict=True)}
+    names = [f"t{n}" for n in range(2998)]
+    line = {b: ["concat", [a]] for a, b in pairwise(["aa", *names[:299], "app"])}
     yield sources, line, [app, edit, app]
-    fan = {name: ["concat", ["aa"]] for name in names[:260]}
-    fan["app"] = ["concat", [*fan, "t0"]]
-    yield sources, fan, [app, edit, ["build", "t259"], app]
+    fan = {name: ["concat", ["aa"]] for name in names}
+    first, last = ["build", names[0]], ["build", names[-1]]
+    yield sources, fan | pair, [first, last, edit, app, last, first, last]
+    # One build that considers thousands of targets, and meets the first and the last again.
+    fan = {name: ["concat", []] for name in names[:2060]}
+    fan["app"] = ["concat", [*fan, "t0", "t2059", "aa"]]
+    yield sources, fan, [app, ["delete", "t2059"], edit, app]

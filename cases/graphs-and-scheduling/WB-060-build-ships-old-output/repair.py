@@ -8,22 +8,26 @@ class Project:
         self.files = dict(sources)
         self.tools = {target: tool for target, (tool, _) in rules.items()}
         self.inputs = {target: inputs for target, (_, inputs) in rules.items()}
+        self.readers = {name: [] for name in [*sources, *rules]}
+        for target, inputs in self.inputs.items():
+            for name in inputs:
+                self.readers[name].append(target)
         self.stale = set()
 
     def write(self, name, text):
         if self.files.get(name) != text:
             self.files[name] = text
-            self.stale.update(target for target in self.inputs if name in self.inputs[target])
+            self.stale.update(self.readers[name])
 
     def delete(self, target):
         self.files.pop(target, None)
 
     def plan(self, name, order):
-        """Extend order with the targets that name needs, inputs first."""
+        """Extend the keys of order with the targets that name needs, inputs first."""
         if name in self.inputs and name not in order:
             for needed in self.inputs[name]:
                 self.plan(needed, order)
-            order.append(name)
+            order[name] = None
         return order
 
     def outdated(self, target):
@@ -31,7 +35,7 @@ class Project:
 
     def build(self, goal):
         ran = []
-        for target in self.plan(goal, []):
+        for target in self.plan(goal, {}):
             if self.outdated(target):
                 texts = [self.files[name] for name in self.inputs[target]]
                 self.write(target, run_tool(self.tools[target], texts))
