@@ -92,7 +92,7 @@ TOP = 10**18
 
 
 def check_range(jobs, workers):
-    assert len(jobs) <= 500 and 1 <= workers <= 500
+    assert len(jobs) <= 3000 and 1 <= workers <= 3000
     graph = {}
     for name, job in jobs.items():
         assert re.fullmatch(r"[a-z0-9_.-]{1,100}", name)
@@ -127,15 +127,17 @@ def draw_wide(d):
         needs = d.sample(known, min(len(known), d.pick(0, 0, 1, 2)))
         jobs[name] = {"time": d.integer(1, TOP), "needs": needs}
         jobs[name] |= d.pick({}, {}, {}, FAILS, ALWAYS)
-    return jobs, d.pick(1, 2, 3, 500)
+    return jobs, d.pick(1, 2, 3, 3000)
 
 
 def draw_shaped(d):
-    names = [f"t{n}" for n in range(498)]
+    names = [f"t{n}" for n in range(2998)]
     last = {"clean": {"time": 1, "needs": ["pack", "t*", "t0"]} | ALWAYS}
     last["pack"] = {"time": 1, "needs": ["t*"]}
-    yield {name: {"time": 2} | FAILS for name in names} | last, 497
+    failing = {name: {"time": 2} | FAILS for name in names}
+    yield failing | {names[-1]: {"time": 9}} | last, 2997
     yield {name: {"time": TOP} for name in names[:260]} | last, 1
+    yield {name: {"time": 1} for name in names[:2060]}, 1
     behind = {name: {"time": 1, "needs": ["a"]} for name in names[:10]}
     yield {"a": {"time": 1}, "b": {"time": 1, "needs": ["a"] * 1100 + ["t9"]}} | behind, 3
     line = {b: {"time": 1, "needs": [a]} for a, b in pairwise(names[:150])}

@@ -1,10 +1,10 @@
+import fnmatch
 import heapq
-from fnmatch import fnmatchcase
 
 
 def expand(patterns, names):
     """The jobs that a needs list refers to."""
-    return [name for pattern in patterns for name in names if fnmatchcase(name, pattern)]
+    return [name for pattern in patterns for name in fnmatch.filter(names, pattern)]
 
 
 class Pipeline:
@@ -13,11 +13,11 @@ class Pipeline:
         self.report = dict.fromkeys(jobs, "pending")
         needs = {name: expand(job.get("needs", []), jobs) for name, job in jobs.items()}
         self.waiting = {name: len(set(needed)) for name, needed in needs.items()}
-        self.followers = {name: [other for other in jobs if name in needs[other]] for name in jobs}
-
-    def ready(self):
-        pending = [name for name, state in self.report.items() if state == "pending"]
-        return sorted(name for name in pending if self.waiting[name] == 0)
+        self.followers = {name: [] for name in jobs}
+        for name, needed in needs.items():
+            for other in dict.fromkeys(needed):
+                self.followers[other].append(name)
+        self.ready = sorted(name for name in jobs if self.waiting[name] == 0)
 
     def start(self, name, now):
         """Record a job's run, and return the time at which it will end."""
@@ -31,6 +31,8 @@ class Pipeline:
             self.waiting[follower] -= 1
             if not passed and not self.jobs[follower].get("always"):
                 self.skip(follower)
+            elif self.waiting[follower] == 0 and self.report[follower] == "pending":
+                heapq.heappush(self.ready, follower)
 
     def skip(self, name):
         if self.report[name] == "skipped":
@@ -44,7 +46,8 @@ def solve(jobs, workers):
     running = []
     now = 0
     while True:
-        for name in pipeline.ready()[: workers - len(running)]:
+        while pipeline.ready and len(running) < workers:
+            name = heapq.heappop(pipeline.ready)
             heapq.heappush(running, (pipeline.start(name, now), name))
         if not running:
             return pipeline.report
