@@ -56,6 +56,7 @@ async def test_a_kind_that_no_drill_can_have_is_met_again_only_after_a_yes(works
     write_case(home)
     solved_days_ago(workspace, "MY-1", 30)
     (path := workspace.solution_path("MY-1")).write_text(RIGHT)
+    workspace.settings.set("last_case", "MY-1")
     async with launched(workspace) as user:
         await user.press("n")
         await user.sees("Solve MY-1 again")

@@ -133,8 +133,9 @@ def read_shares(folder: Path, warn: Callable[[str], None]) -> list[Share]:
     for path in (folder / name for name in _names(folder, warn) if name.endswith(".jsonl")):
         for share in _shares_in(path, warn):
             known = latest.setdefault(key := (share.sitting, share.machine), share)
-            if share.revision > known.revision:
-                latest[key] = share
+            if known is not share:  # two branches of one clone have both gone on with it
+                latest[key] = max(known, share, key=lambda s: (*_progress(s), s.revision))
+                latest[key].help = tuple(dict.fromkeys((*known.help, *share.help)))
     return list(latest.values())
 
 
@@ -154,7 +155,7 @@ def joined(case_id: str, shares: Iterable[Share]) -> list[Sitting]:
 
 
 def _sitting(case_id: str, shares: list[Share]) -> Sitting:
-    last = max(shares, key=lambda s: (s.outcome is Ending.SOLVED, s.outcome is Ending.RESET))
+    last = max(shares, key=_progress)
     timers = [share.timer for share in shares if share.timer]
     return Sitting(
         case_id,
@@ -176,6 +177,10 @@ def _sitting(case_id: str, shares: list[Share]) -> Sitting:
         kind=last.kind,
         difficulty=last.difficulty,
     )
+
+
+def _progress(share: Share) -> tuple[bool, bool]:
+    return share.outcome is Ending.SOLVED, share.outcome is Ending.RESET
 
 
 def _names(folder: Path, warn: Callable[[str], None]) -> list[str]:
