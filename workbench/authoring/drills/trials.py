@@ -1,11 +1,11 @@
 """Runs a case's checks on an edit, to learn whether it makes a fair drill."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, cast
 
 from workbench.authoring.drills.source import Edit
 from workbench.errors import CaseError
@@ -21,6 +21,7 @@ from workbench.sandbox.sandbox import Sandbox
 
 _MOST_TESTS, _MOST_FIXTURES = 1 / 3, 2 / 3
 """The share that may fail."""
+_FEW_TESTS = 20
 _TRACING_TIMES = 20
 # Code that fails like this was never run by its author, or fails by the machine's limits.
 _CARELESS = re.compile(r"(Name|UnboundLocal|Recursion|Memory|Type|Attribute)Error\b")
@@ -55,9 +56,8 @@ class FunctionTrial:
             found = self._harness.probe(starter, ()).counterexample
             if not (found and _fair(edit, [found])):
                 return None
-        if [f.look for f in self._harness.run(starter).fixtures] != [
-            f.look for f in report.fixtures
-        ]:
+        again = self._harness.run(starter)
+        if [f.look for f in again.fixtures] != [f.look for f in report.fixtures]:
             return None
         return Exposure(tuple(dict.fromkeys(fixture.label for fixture in failing)))
 
@@ -72,7 +72,8 @@ class ProjectTrial:
         lines = {Location(edit.source.name, line) for line in edit.needs}
         tests = self._traced.fixtures
         reaching = [test.label for test in tests if test.passed and lines & test.lines]
-        if not reaching or lines & self._traced.lines:
+        # What most tests run is slow to try, and the lines run would be no clue to it.
+        if not 0 < len(reaching) <= max(len(tests) // 2, _FEW_TESTS) or lines & self._traced.lines:
             return None
         job = self._runs.visible(starter)
         job = replace(
@@ -81,7 +82,7 @@ class ProjectTrial:
             leave_out=job.leave_out | {test.label for test in tests}.difference(reaching),
         )
         run, most = self._runs.start(job), max(1, _MOST_TESTS * len(tests))
-        with closing(run.news()) as news:  # type: ignore[type-var]
+        with closing(cast("Generator[bool, None, None]", run.news())) as news:
             for _ in news:
                 failing = [test for test in run.so_far() if test.fails]
                 if len(failing) > most or not _fair(edit, failing):
