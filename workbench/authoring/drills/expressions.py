@@ -68,7 +68,7 @@ def changes(source: Source, node: ast.expr, parent: ast.AST) -> Iterator[Change]
                 yield put(Slip.ROUNDING, node, f"{text(top)} // {text(by)}")
         case ast.BinOp(left, ast.Add() | ast.Sub(), ast.Constant(1)):
             if text(node).startswith(text(left)) and not isinstance(parent, ast.BinOp):
-                yield put(Slip.BY_ONE, node, left)
+                yield _closed_up(source, put(Slip.BY_ONE, node, left), parent)
         case ast.BinOp(left, ast.Sub(), right):
             yield from source.respell(Slip.OPPOSITE, left, right, "-", "+")
         case ast.BinOp(
@@ -164,7 +164,8 @@ def _callee(source: Source, node: ast.Call) -> Iterator[Change]:
         case ast.Name(name) | ast.Attribute(_, name) if name in _MISTAKEN_FOR:
             slip, other = _MISTAKEN_FOR[name]
             is_builtin = slip is Slip.OPPOSITE
-            if isinstance(node.func, ast.Name) == is_builtin:
+            clamps = is_builtin and any(isinstance(a, ast.Constant) for a in node.args)
+            if isinstance(node.func, ast.Name) == is_builtin and not clamps:
                 end = source.span(node.func)[1]
                 yield Change(slip, end - len(name), end, other)
 
@@ -188,6 +189,16 @@ def _without_one(source: Source, slip: Slip, parts: Sequence[Node], word: str) -
         yield Change(slip, spans[0][0], spans[1][0], "")
         for before, part in itertools.pairwise(spans):
             yield Change(slip, before[1], part[1], "")
+
+
+def _closed_up(source: Source, change: Change, parent: ast.AST) -> Change:
+    """A slice has spaces round its colon only while a bound is more than a name."""
+    if isinstance(parent, ast.Slice):
+        start, end = source.span(parent)
+        new = source.between(start, change.start) + change.new + source.between(change.end, end)
+        if re.fullmatch(r"[-\w]* ?: ?[-\w]*", new):
+            return Change(change.slip, start, end, new.replace(" ", ""))
+    return change
 
 
 def _can_be_false(source: Source, node: ast.expr) -> bool:

@@ -1,6 +1,7 @@
 """Mistakes of using one value in the place of another that is much like it."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -13,6 +14,8 @@ _PAIRS = (
     "previous/current parent/child ours/theirs local/remote opening/closing i/j a/b x/y"
 )
 _TWINS = [words for pair in _PAIRS.split() for words in (pair.split("/"), pair.split("/")[::-1])]
+_TAKES = re.compile(r"_?(get|pop|next|take|first|find|read)")
+"""Methods that give a part of their owner, and not another version of it."""
 
 
 class Operands:
@@ -73,6 +76,6 @@ def _origin(value: ast.expr) -> str | None:
             return name
         case ast.Call(ast.Name("min" | "max" | "abs" | "sorted" | "replace"), [ast.Name(name), *_]):
             return name
-        case ast.Call(ast.Attribute(ast.Name(name), method)) if method not in ("get", "pop"):
+        case ast.Call(ast.Attribute(ast.Name(name), method)) if not _TAKES.match(method):
             return name
     return None
