@@ -79,7 +79,7 @@ class Bench(Page[None]):
         self.editor: Editor | None = None
         self._debriefed = False
         self._top, self._advice = Bar(id="top"), Bar()
-        self.clock = SittingClock(self, work, self._draw_top, lambda: bool(self.editor))
+        self.clock = SittingClock(self, work, self._draw_clock, lambda: bool(self.editor))
         self._step = step_of(context.entries(), work.case.id)
 
     def compose(self) -> ComposeResult:
@@ -276,6 +276,10 @@ class Bench(Page[None]):
         self.panes.draw_results()
         # Not `call_after_refresh`, which can come before the panes have asked to be painted.
         self.set_timer(_FRAME_SECONDS, self._draw_the_rest)
+
+    def _draw_clock(self) -> None:
+        if not self.live.awaits_verdict:  # a paint now would hold it up by a frame
+            self._draw_top()
 
     def _draw_top(self) -> None:
         case = self.work.case
