@@ -52,7 +52,7 @@ def test_bursts_of_random_keys_do_not_end_the_program(seed, tmp_path):
 
         def back_on_the_browser():
             terminal.send(ESCAPE)
-            return "press enter" in terminal.text
+            return "and press enter." in terminal.text
 
         terminal.wait_until(back_on_the_browser)
         terminal.send("\x11")

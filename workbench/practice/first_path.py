@@ -64,9 +64,9 @@ def invitation(entries: dict[str, Entry]) -> str:
     """For the browser, until the path is done or the user has gone elsewhere."""
     if not (step := next_step(entries, None)):
         return ""
-    if not entries:
-        return "New here? n begins a path of eight cases. Or pick any, and press enter."
-    return f"n goes on with the first path, at case {CASES.index(step) + 1} of {len(CASES)}."
+    going_on = f"n goes on with the first path, at case {CASES.index(step) + 1} of {len(CASES)}."
+    offer = going_on if entries else "New here? n begins a path of eight cases."
+    return f"{offer} Or pick any, and press enter."
 
 
 def step_of(entries: dict[str, Entry], case_id: str) -> Step | None:
