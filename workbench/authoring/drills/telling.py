@@ -51,7 +51,7 @@ def _ticket(planted: Planted) -> str:
     tests = _tests(planted)
     names = [f"- {test}" for test in tests[:_NAMED]]
     names += [f"- and {len(tests) - _NAMED:,} more"] * (len(tests) > _NAMED)
-    fail = "A test fails" if len(tests) == 1 else f"{len(tests):,} tests fail"
+    fail = "This test has failed" if len(tests) == 1 else "These tests have failed"
     return _TICKET.format(fail=fail, names="\n".join(names))
 
 
