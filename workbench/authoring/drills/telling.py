@@ -17,6 +17,7 @@ _TICKET = """\
 
 The tests are right. The fault is in one place in the code."""
 _WHY = "Most faults are one small slip in code that somebody else wrote. Finding it is the work."
+_PLANTED = " The fault was planted afterwards, for this drill."
 _SCOPE = "One planted fault. The rest of the code is as it should be."
 
 
@@ -36,7 +37,8 @@ def fields(planted: Planted) -> dict[str, Any]:
         "hints": _hints(planted),
         "root_cause": _root_cause(edit),
     }
-    table |= {"credit": case.credit} if case.credit else {}
+    if case.credit:
+        table["credit"] = case.credit.removesuffix(_PLANTED) + _PLANTED
     if not project:
         return table | {"contract": case.contract}
     return table | {"ticket": _ticket(planted), "investigation": _investigation(planted)}
