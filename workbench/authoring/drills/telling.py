@@ -17,6 +17,7 @@ _TICKET = """\
 
 The tests are right. The fault is in one place in the code."""
 _WHY = "Most faults are one small slip in code that somebody else wrote. Finding it is the work."
+_PLANTED = " The fault was planted afterwards, for this drill."
 _SCOPE = "One planted fault. The rest of the code is as it should be."
 
 
@@ -36,7 +37,8 @@ def fields(planted: Planted) -> dict[str, Any]:
         "hints": _hints(planted),
         "root_cause": _root_cause(edit),
     }
-    table |= {"credit": case.credit} if case.credit else {}
+    if case.credit:
+        table["credit"] = case.credit.removesuffix(_PLANTED) + _PLANTED
     if not project:
         return table | {"contract": case.contract}
     return table | {"ticket": _ticket(planted), "investigation": _investigation(planted)}
@@ -51,7 +53,7 @@ def _ticket(planted: Planted) -> str:
     tests = _tests(planted)
     names = [f"- {test}" for test in tests[:_NAMED]]
     names += [f"- and {len(tests) - _NAMED:,} more"] * (len(tests) > _NAMED)
-    fail = "A test fails" if len(tests) == 1 else f"{len(tests):,} tests fail"
+    fail = "This test has failed" if len(tests) == 1 else "These tests have failed"
     return _TICKET.format(fail=fail, names="\n".join(names))
 
 
