@@ -69,8 +69,6 @@ def changes(source: Source, node: ast.expr, parent: ast.AST) -> Iterator[Change]
         case ast.BinOp(left, ast.Add() | ast.Sub(), ast.Constant(1)):
             if text(node).startswith(text(left)) and not isinstance(parent, ast.BinOp):
                 yield _closed_up(source, put(Slip.BY_ONE, node, left), parent)
-        case ast.BinOp(left, ast.Sub(), right):
-            yield from source.respell(Slip.OPPOSITE, left, right, "-", "+")
         case ast.BinOp(
             ast.BinOp(ast.BinOp(top, ast.Add(), pad), ast.Sub(), ast.Constant(1)),
             ast.FloorDiv(),
