@@ -124,7 +124,8 @@ class BenchState:
 
     def _list(self) -> None:
         if not (report := self.loaded):
-            self.rows = rows_of(self._early.values())
+            # Until the first run ends, a passing row would only draw the cursor to itself.
+            self.rows = rows_of(result for result in self._early.values() if result.fails)
             return
         shown = report if self._unveiled or reproduces(self._trials) else report.veiled()
         found = shown.probing.counterexample
