@@ -34,3 +34,6 @@ def draw_shaped(d):
     yield 2, 10_000, [[[9999, 0], 2], [[1000, 9999], 5], [[9999, 9999], 4], [[1024, 0], 1]]
     yield 100, 2, [[[0] * 100, 5], [[0] * 99 + [1], 2]]  # only the last row is low
     yield 2, 2100, [[[n % 2100, 0], 1] for n in range(2101)]  # an item returns after many others
+    # Every counter of the item climbs as far as it can, and the lowest is not the first.
+    yield 2, 2, [[[0, 1], 1], *[[[0, 0], 10**18]] * 2999]
+    yield 1, 1, [[[0], 10**18]] * 3000

@@ -32,3 +32,6 @@ def draw_shaped(d):
     for gap in (2**16, 2**32, 2**61 - 1, 2**63, 2**64):  # equal in a narrower word
         yield 2, [-5], [gap - 5]
         yield 2, [0], [min(gap, 2**64 - 1)]
+    yield 10**6, run, [value + 3000 for value in run]  # the largest sample
+    for edge in (-(2**63), 2**64 - 1):
+        yield 1, [edge], [edge]

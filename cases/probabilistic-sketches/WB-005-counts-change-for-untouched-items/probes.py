@@ -70,3 +70,7 @@ def draw_shaped(d):
     yield 600, 4, 3, [["add", [299, 300], 1], ["count", [599, 0]]]  # a position comes round again
     asked = [["count", [1, 1]], ["remove", [1, 1]], ["count", [99, 0]]]
     yield 101, 2, 100, [["add", [0, 1], 1], *asked]
+    # The last position comes from the greatest start, stride and k together.
+    top, size = 2**64 - 1, 10**6 - 1
+    ends = [["count", [top * n % size, 0]] for n in (99, 100, 101)]
+    yield size, 4, 100, [["add", [top, top], 2], *ends]

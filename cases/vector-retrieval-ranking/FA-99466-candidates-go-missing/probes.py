@@ -25,6 +25,8 @@ LOOKALIKES = [
     ["doc", "doc:1", "doc-1", "doc/1", "doc1", "doc|1", "doc,1", "doc10", "doc2", "doc01"],
     [str(10**17 + n) for n in range(-3, 5)],
     ["x" * 199 + letter for letter in "hgfedcba"],
+    ["b", "a\U0010ffff", "a\uffff", "a\0", "a", "\0\0", "\0", ""],
+    ["\U0010ffff" * 200, "\U0010ffff" * 199, "\U0010ffff", "\uffff", "\xff", "~~", "zzz", "\n"],
 ]
 
 
@@ -66,3 +68,5 @@ def draw_shaped(d):
             yield [["z", score] for score in scores], [["a", sorted(scores)[-2]]]
     for low in (-(10**18), -(10**9), -1.7976931348623157e308):
         yield [["b", low], ["a", low]], [["c", low]]
+    last = "\U0010ffff" * 200  # the last id there can be, with the lowest score
+    yield [[last, -1.7976931348623157e308]], [[last[1:], -1.7976931348623157e308]]

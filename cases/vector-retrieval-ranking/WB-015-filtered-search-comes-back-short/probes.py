@@ -44,6 +44,8 @@ LOOKALIKES = [
     ["doc", "doc:1", "doc-1", "doc/1", "doc1", "doc|1", "doc,1", "doc10", "doc2", "doc01"],
     [str(10**17 + n) for n in range(-3, 5)],
     ["x" * 199 + letter for letter in "hgfedcba"],
+    ["b", "a\U0010ffff", "a\uffff", "a\0", "a", "\0\0", "\0", ""],
+    ["\U0010ffff" * 200, "\U0010ffff" * 199, "\U0010ffff", "\uffff", "\xff", "~~", "zzz", "\n"],
 ]
 
 
@@ -83,3 +85,6 @@ def draw_shaped(d):
     for big in (10**12, -(10**12)):  # only the last axis tells them apart
         pair = [[doc_id, "en", [big] * 2047 + [n]] for n, doc_id in enumerate("ab")]
         yield pair, [10**12] * 2047 + [1], "en", 2
+        # Every score is at the end of its range, or next to it.
+        ends = [["a", "en", [big] * 2048], ["b", "en", [big] * 2047 + [big - big // 10**12]]]
+        yield ends, [-(10**12)] * 2048, "en", 2

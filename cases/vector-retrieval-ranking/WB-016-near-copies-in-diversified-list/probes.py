@@ -39,6 +39,8 @@ LOOKALIKES = [
     ["doc", "doc:1", "doc-1", "doc/1", "doc1", "doc|1", "doc,1", "doc10", "doc2", "doc01"],
     [str(10**17 + n) for n in range(-3, 5)],
     ["x" * 199 + letter for letter in "hgfedcba"],
+    ["b", "a\U0010ffff", "a\uffff", "a\0", "a", "\0\0", "\0", ""],
+    ["\U0010ffff" * 200, "\U0010ffff" * 199, "\U0010ffff", "\uffff", "\xff", "~~", "zzz", "\n"],
 ]
 
 
@@ -81,3 +83,8 @@ def draw_shaped(d):
         yield given, [10**12] * 2047 + [1], 5, 2
         opposed = [["a", [big] * 9], ["b", [-big] * 8 + [0]], ["c", [-big] * 9]]
         yield opposed, [big] * 9, 1, 3
+    # Relevance and redundancy are at the ends of their ranges, or next to them.
+    top, near, bottom = [10**12] * 2048, [10**12] * 2047 + [10**12 - 1], [-(10**12)] * 2048
+    for weight in (0, 5, 10):
+        yield [["a", top], ["b", top], ["c", near]], bottom, weight, 3
+    yield [["a", bottom], ["b", near], ["c", top]], bottom, 0, 3

@@ -30,6 +30,8 @@ LOOKALIKES = [
     ["doc", "doc:1", "doc-1", "doc/1", "doc1", "doc|1", "doc,1", "doc10", "doc2", "doc01"],
     [str(10**17 + n) for n in range(-3, 5)],
     ["x" * 199 + letter for letter in "hgfedcba"],
+    ["b", "a\U0010ffff", "a\uffff", "a\0", "a", "\0\0", "\0", ""],
+    ["\U0010ffff" * 200, "\U0010ffff" * 199, "\U0010ffff", "\uffff", "\xff", "~~", "zzz", "\n"],
 ]
 
 
@@ -70,3 +72,6 @@ def draw_shaped(d):
     yield [1] * 3000, [[ids[:1530], {**dict.fromkeys(ids, 1), "z": 3}]]
     yield [2, 1], [[["a"] * 2999 + ["z"], {**dict.fromkeys(ids[1:], 0), "a": 1, "z": 3}]]
     yield [2, 1], [[["a"], {"a": 1}]] * 2999 + [[["a"], {"a": 1, "b": 2}]]
+    # The greatest gain there can be, missed by the least.
+    yield [10**18] * 2999 + [1], [[[*ids, "y"], dict.fromkeys([*ids, "z"], 3)]]
+    yield [10**18] * 3000, [[ids[:1500], dict.fromkeys([*ids, "z"], 3)]]

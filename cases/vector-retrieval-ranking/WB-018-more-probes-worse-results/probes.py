@@ -52,6 +52,8 @@ LOOKALIKES = [
     ["doc", "doc:1", "doc-1", "doc/1", "doc1", "doc|1", "doc,1", "doc10", "doc2", "doc01"],
     [str(10**17 + n) for n in range(-3, 5)],
     ["x" * 199 + letter for letter in "hgfedcba"],
+    ["b", "a\U0010ffff", "a\uffff", "a\0", "a", "\0\0", "\0", ""],
+    ["\U0010ffff" * 200, "\U0010ffff" * 199, "\U0010ffff", "\uffff", "\xff", "~~", "zzz", "\n"],
 ]
 
 
@@ -99,3 +101,12 @@ def draw_shaped(d):
     crowd = [["add", f"p{n}", [1, 0]] for n in range(1997)]
     ends = [["add", "p0", [2, 0]], ["search", [0, 0], 2, 10**6], ["search", [0, 0], 1, 257]]
     yield [[0, 0]], 1, [*crowd, *ends]
+    # Every centroid is as far off as both axes allow, and the nearest is not the first.
+    for end in (10**12, -(10**12)):
+        far, inward = [-end, -end], end // 10**12
+        centres = [[end, end], [end, end - inward]]
+        added = [["add", "a", centres[0]], ["add", "b", centres[1]], ["add", "c", far]]
+        yield centres, 3, [*added, *(["search", far, n, 3] for n in (1, 2))]
+        # Rounding stores these beyond the range of the coordinates.
+        added = [["add", name, [end, end]] for name in "ba"]
+        yield [[end // 2] * 2], 10**12 - 1, [*added, ["search", far, 1, 2]]

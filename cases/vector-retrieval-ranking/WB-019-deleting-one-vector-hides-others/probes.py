@@ -94,3 +94,9 @@ def draw_shaped(d):
     for big in (10**4, 10**6, 10**8, 10**9, 10**12):
         yield [[big, 1], [big, 0]], [[0, 1]], [["search", [-big, 0], width] for width in (1, 2)]
     yield [[10**12] * 2] * 3, path[:2], [["delete", 1], ["search", [-(10**12)] * 2, 2]]
+    # Every node is as far off as both axes allow, and the nearest is not the first.
+    for end, near in ((10**12, 10**12 - 1), (-(10**12), 1 - 10**12)):
+        places = [[end, end], [end, end], [end, near], [near, near]]
+        asked = [["search", [-end, -end], width] for width in (1, 2, 4)]
+        for edges in ([[0, 1], [0, 2], [2, 3]], path[:3]):
+            yield places, edges, [*asked, ["delete", 0], *asked]
