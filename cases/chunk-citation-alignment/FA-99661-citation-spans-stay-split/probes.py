@@ -29,3 +29,7 @@ def draw_shaped(d):
         yield ([[edge + 1, edge + 2], [edge - 3, edge]],)
         yield ([[1, 2], [edge, edge + 2], [edge - 3, edge]],)
     yield ([[1, 2], [100_000, 100_001], [0, 100_000]],)
+    longest = [[10**18 - 100_000 * (n + 1), 10**18 - 100_000 * n] for n in range(11)]
+    yield (longest,)  # over a million long when merged, up to the last offset
+    yield ([[10**18 - 1, 10**18], [0, 1]],)
+    yield ([[10**18 - 1, 10**18]],)

@@ -56,3 +56,12 @@ def draw_shaped(d):
         yield ([["a", edge + 1, edge + 2], ["b", 0, 1], ["a", edge - 3, edge]],)
         yield ([["a", 1, 2], ["a", edge, edge + 2], ["a", edge - 3, edge], ["b", 0, 1]],)
     yield ([["a", 1, 2], ["a", 100_000, 100_001], ["a", 0, 100_000]],)
+    top = "\U0010ffff"
+    extreme = [
+        stem + end for stem in ("", "a") for end in ("", "\0", "\0\0", "\uffff", top, top * 2)
+    ]
+    extreme += [top * 200, top * 199 + "a", "\0" * 200, "\uff5e", "\U00010000", "\x7f", "\n", "a\n"]
+    yield ([[source, start, start + 1] for start in (1, 0) for source in extreme],)
+    last = [10**18 - 1, 10**18]
+    yield ([[top * 200, *last], ["b", 0, 1], ["a", *last], ["a", 0, 1], ["", *last]],)
+    yield ([["a", 10**18 - 100_000 * (n + 1), 10**18 - 100_000 * n] for n in range(11)],)

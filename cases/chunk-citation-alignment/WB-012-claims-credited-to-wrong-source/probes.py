@@ -85,3 +85,11 @@ def draw_shaped(d):
         yield "".join(f"[{n}]" for n in range(len(group), 0, -1)), group
     for shape in STAND_INS:
         yield shape.replace("n", "0") + "[2]" + shape.replace("n", "1") + "[1]", ["faq", "wiki"]
+    top = "\U0010ffff"
+    extreme = [
+        stem + end for stem in ("", "a") for end in ("", "\0", "\0\0", "\uffff", top, top * 2)
+    ]
+    extreme += [top * 200, top * 199 + "a", "\0" * 200, "\uff5e", "\U00010000", "\x7f", "\n", "a\n"]
+    yield "".join(f"[{n}]" for n in [*range(len(extreme), 0, -1), 1, 2]), extreme
+    yield "".join(f"[{n}]" for n in range(3000, 1800, -1)), names  # the most references
+    yield "~" * 40 + "[2]" + "~" * 40 + "\n\n[0]\n[1]  \n", ["faq", "wiki"]

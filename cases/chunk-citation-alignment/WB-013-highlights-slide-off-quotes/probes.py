@@ -83,3 +83,5 @@ def draw_shaped(d):
     yield letters, ["{", "@", "|", "^", "~", "`"]
     for digits in range(1, 31):
         yield f"a[{'9' * digits}] b[{'0' * digits}]c", ["a bc"]
+    yield "a" + " " * 29_998 + "~", ["A\n~", "~"]
+    yield "a[0]b[00]c[007] ~~~[1]~ !!-\n!", [f"A[{'0' * 30}]B[01]C", "~~", "~~", "~", "!!!"]

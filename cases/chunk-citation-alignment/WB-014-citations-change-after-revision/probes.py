@@ -81,3 +81,13 @@ def draw_shaped(d):
         edits = [[edge + 2, edge + 3, "b"], [edge, edge, "oh "], [1, 3, ""]]
         yield "." * edge + "a fox", cited, [edits]
     yield "." * 5000, [[0, 5000], [1, 4999]], [[[0, 4998, "x"]]]
+    ends = [[99_999, 100_000], [99_998, 100_000], [0, 1]]
+    yield "." * 99_998 + "\0\x7f", ends, [[[0, 1, ""]], [[99_999, 99_999, "\x7f"]]]
+    churn = [[[0, 0, "x" * 99_995]], [[0, 99_995, ""]]]  # more is typed than the document can hold
+    yield "a fox", [[0, 5], [4, 5]], [*churn, churn[0], [[99_999, 99_999, ""]]]
+    odd = "\0\0\x7f\x7f\r\n"
+    yield (
+        odd,
+        [[0, 6], [1, 3], [2, 4], [4, 5]],
+        [[[2, 4, "\x7f\0"], [5, 5, "\0"]], [[0, 1, "\x7f"]]],
+    )

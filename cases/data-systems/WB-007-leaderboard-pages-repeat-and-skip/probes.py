@@ -45,3 +45,13 @@ def draw_shaped(d):
             players = [[low, score], [10**19, score + 1], [10**19 - 1, score], [low + 1, score]]
             for cursor in (None, [score + 1, 10**19], [score, low], [score, 10**19 - 1]):
                 yield players, cursor, 3
+    corners = [
+        [-(10**19), 10**19],
+        [1 - 10**19, 10**19],
+        [10**19 - 1, -(10**19)],
+        [10**19, -(10**19)],
+    ]
+    for cursor in (None, *(corner[::-1] for corner in corners)):  # the first and last places of all
+        for limit in (1, 3, 10**6):
+            yield corners[::-1], cursor, limit
+    yield level, None, 3000

@@ -59,3 +59,6 @@ def draw_shaped(d):
         yield other, one
     yield having(7, 70), having(7, 71)
     yield apart[:2100], apart[:2100]
+    yield having(HIGH, 2), having(HIGH, 2500)  # as many pairs as there may be
+    corners = [[HIGH, HIGH], [HIGH - 1, HIGH], [LOW + 1, LOW], [LOW, LOW], [0, None]]
+    yield corners, corners[::-1]

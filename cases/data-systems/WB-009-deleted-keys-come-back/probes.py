@@ -118,3 +118,18 @@ def draw_shaped(d):
     yield [full], [["compact", 0, 1], ["scan"], ["get", many[0]], ["get", many[-1]]]
     yield deep[:1], [*[["write", [["ab", None]]]] * 2996, ["compact", 1, 2997], *reads]
     yield deep[:1], [["write", [["ab", None]]], *[["compact", 1, 2]] * 1100, *reads]
+    top = "\U0010ffff"
+    extreme = [
+        stem + end for stem in ("", "a") for end in ("", "\0", "\0\0", "\uffff", top, top * 2)
+    ]
+    extreme += [top * 300, top * 299 + "a", "\0" * 300, "\uff5e", "\U00010000", "\x7f", "\n", "a\n"]
+    numbered = [[key, value] for value, key in enumerate(extreme)]
+    gone = [[key, None] for key in extreme]
+    gets = [["get", key] for key in extreme]
+    yield [numbered], [["scan"], ["compact", 0, 1], ["scan"], *gets]
+    for half in (numbered[::2], numbered[1::2]):
+        yield [half, gone], [["compact", 1, 2], ["scan"], *gets, ["compact", 0, 2]]
+    late = [["get", "ab"], ["compact", 0, 2], ["scan"]]  # a run's first write beats an older last
+    yield [[["ab", 1]] * 2999 + [["ab", 2]], [["ab", 3]]], late
+    added = [*[["write", []]] * 2995, ["write", [["cd", None]]]]  # nearly 6,000 runs
+    yield [*[[]] * 2999, deep[0]], [*added, ["compact", 5995, 5996], *reads]

@@ -144,3 +144,25 @@ def draw_shaped(d):
     race = [["begin", "A"], ["begin", "B"], ["put", "A", "x", 1], ["commit", "A"]]
     race += [["get", "B", "x"], ["put", "B", "x", 2], ["commit", "B"]]
     yield ([["begin", "A"], ["abort", "A"]] * 300 + race + committed("A", "x", 3) + race,)
+    top = "\U0010ffff"
+    extreme = [
+        stem + end for stem in ("", "a") for end in ("", "\0", "\0\0", "\uffff", top, top * 2)
+    ]
+    extreme += [top * 300, top * 299 + "a", "\0" * 300, "\uff5e", "\U00010000", "\x7f", "\n", "a\n"]
+    rivals = [["begin", name] for name in extreme]
+    rivals += [["put", name, name, value] for value, name in enumerate(extreme)]
+    rivals += [["commit", name] for name in extreme]
+    yield ([*rivals, ["begin", "R"], *(["get", "R", key] for key in extreme)],)
+    for joint in ("", ":", "/", "|", " ", "\0"):  # a name and a key that run together alike
+        one, other = "a", f"a{joint}b"
+        both = [["begin", one], ["begin", other], ["put", one, f"b{joint}c", 1]]
+        yield (
+            [
+                *both,
+                ["get", other, "c"],
+                ["put", other, "d", 2],
+                ["abort", one],
+                ["get", other, "d"],
+            ],
+        )
+    yield ([["begin", "A"], ["commit", "A"]] * 1746 + race + [["begin", "A"]],)
