@@ -83,3 +83,6 @@ def draw_shaped(d):
     yield ladder, "m0"
     for long in ("p" * 299 + "{}", "{}" + "p" * 299):
         yield {long.format(1): [long.format(2), long.format(3), long.format(2)]}, long.format(1)
+    for mark in ("\x00", "\n", " ", ">", "|", "\uffff", "\U0010ffff"):
+        joined = f"a{mark}b"
+        yield {mark: [joined, "a"], joined: ["a", mark * 300], "a": ["b"]}, mark

@@ -73,8 +73,10 @@ def draw_wide(d):
 
 def draw_shaped(d):
     top, names = 10**18, [f"d{n}" for n in range(3000)]
-    line = [[names[n], names[n + 1], top] for n in range(2060)]
-    yield line[::-1], dict.fromkeys(names, top), "d0", [["d2060", 2060], ["d2059", 2060]]
+    line = [[names[n], names[n + 1], top] for n in range(2999)]
+    # The dearest route that there can be, with a cheaper rival for its last lane.
+    network = [line[-1], ["d2998", "d2999", top - 1], *line[-2::-1]]
+    yield network, dict.fromkeys(names, top), "d0", [["d2999", 2999], ["d2998", 2999]]
     yield line[:270], {}, "d0", [["d261", 260], ["d260", 260]]
     yield [["d0", name, 5] for name in names[1:]], {}, "d0", [[name, 1] for name in names[::333]]
     yield [["aa", "bb", 9]] * 4999 + [["aa", "bb", 8]], {}, "aa", [["bb", 1]]
@@ -88,3 +90,6 @@ def draw_shaped(d):
     # A dear, short way to each depot, and a cheap, long one.
     network = [[a, b, 1] for a, b, _ in line[:69]] + [["d0", names[n], 3 * n] for n in range(2, 69)]
     yield network, {}, "d0", [["d69", legs] for legs in (2, 66)]
+    low, high = "\x00", "\U0010ffff" * 3
+    network = [[high, low, 1], [low, low * 2, 1], [high, low * 2, 9]]
+    yield network, {low: 2, high: 5}, high, [[low * 2, 2], [low * 2, 1], [high[0], 2], [high, 0]]

@@ -46,3 +46,6 @@ def draw_shaped(d):
     yield [], -EDGE, EDGE, 1
     yield [[-EDGE, 1 - EDGE], [EDGE - 1, EDGE]], -EDGE, EDGE, 1
     yield [[1 - EDGE, -1], [0, EDGE - 1]], -EDGE, EDGE, 1
+    for edge in (-EDGE, EDGE - 3):  # the desk is open only at one end of the range
+        yield [[edge + 1, edge + 2], [edge, edge + 3]], edge, edge + 3, 2
+    yield [[-EDGE, EDGE]] * 2999 + [[1 - EDGE, EDGE - 1]], -EDGE, EDGE, 3000

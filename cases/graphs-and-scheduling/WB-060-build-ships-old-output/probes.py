@@ -108,3 +108,7 @@ def draw_shaped(d):
     fan = {name: ["concat", []] for name in names[:2060]}
     fan["app"] = ["concat", [*fan, "t0", "t2059", "aa"]]
     yield sources, fan, [app, ["delete", "t2059"], edit, app]
+    for mark in ("\x00", "\n", "|", "\U0010ffff"):  # text moves from one input to the next
+        moved = [["edit", "aa", "x"], ["edit", mark, f"{mark} y"]]
+        rules = {"app": ["minify", ["aa", mark]], "doc": ["concat", ["app"]]}
+        yield {"aa": f"x{mark}", mark: " y"}, rules, [doc, *moved, doc]

@@ -137,7 +137,8 @@ def draw_shaped(d):
     failing = {name: {"time": 2} | FAILS for name in names}
     yield failing | {names[-1]: {"time": 9}} | last, 2997
     yield {name: {"time": TOP} for name in names[:260]} | last, 1
-    yield {name: {"time": 1} for name in names[:2060]}, 1
+    yield {name: {"time": TOP} for name in [*names, "u", "v"]}, 1
+    yield {name: {"time": TOP - (name == "t1")} for name in names[:210]} | last, 2
     behind = {name: {"time": 1, "needs": ["a"]} for name in names[:10]}
     yield {"a": {"time": 1}, "b": {"time": 1, "needs": ["a"] * 1100 + ["t9"]}} | behind, 3
     line = {b: {"time": 1, "needs": [a]} for a, b in pairwise(names[:150])}
@@ -151,3 +152,9 @@ def draw_shaped(d):
         for name, need in zip("cdef", "bbaa", strict=True):
             jobs[name] = {"time": 1, "needs": [need]}
         yield jobs, 2
+    for letter in "-.09_az":  # what follows a prefix, and the names on either side of it
+        for tail in (letter, letter * 2, letter * 96):
+            jobs = {"test" + tail: {"time": 2}, "tesu": {"time": 5}, "tesszz": {"time": 7}}
+            yield jobs | {"b": {"time": 1, "needs": ["test*"]}}, 4
+        jobs = {letter * 100: {"time": 2}, letter: {"time": 1}, "m": {"time": 3}}
+        yield jobs | {"b": {"time": 1, "needs": [letter + "*"]}}, 2

@@ -35,3 +35,8 @@ def draw_shaped(d):
             for form in ("{0}-", "-{0}", "0-{0}", "{0}-{0}"):
                 yield "bytes=" + form.format(n), size
         yield f"bytes={size - 1}-{size - 2}", size
+    for zeros in ("0", "0" * 38):
+        for form in ("{0}8-10", "8-{0}10", "{0}10-9", "10-{0}9", "{0}11-", "-{0}10", "-{0}0"):
+            yield "bytes=" + form.format(zeros), 12
+    for form in ("{0}-{0}", "{1}-{0}", "{0}-", "-{0}"):
+        yield "bytes=" + form.format("9" * 40, 2**64 - 1), 2**64

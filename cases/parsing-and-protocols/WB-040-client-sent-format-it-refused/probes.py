@@ -86,3 +86,11 @@ def draw_shaped(d):
     yield f"*/*{' ' * 300},text/csv{' ' * 300};{' ' * 300}q=0", ["text/csv", "text/html"]
     for low in (*range(0, 1000, 70), 9, 56, 57, 99, 255, 289, 569, 579, 998):
         yield f"a/a;q=0.{low:03},a/b;q=0.{low + 1:03}", ["a/a", "a/b"]
+    for weight in "0 0.0 0.00 0.000 0.005 0.05 0.050 0.5 0.50 0.500 1.0 1.00 1.000".split():
+        for rival in ("0.05", "1"):
+            yield f"a/*;q={weight},*/*;q={rival}", ["a/a", "b/b"]
+            yield f"a/a;q={rival},*/*;q={weight}", ["a/a", "b/b"]
+    for letter in "+-._09zZ":
+        name = letter * 127
+        yield f"a/*;q=0.5,{name}/*;q=0.4", [f"{name}/a", f"a{letter}/a", f"a/{name}"]
+        yield f"{name}/*,{name}/{letter};q=0", [f"{name}/{letter}", f"{name}/{name}"]

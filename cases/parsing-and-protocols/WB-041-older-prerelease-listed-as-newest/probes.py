@@ -75,3 +75,9 @@ def draw_shaped(d):
             yield ([form.format(big), form.format(big - 1), form.format(9)],)
         yield (["2.0.0", f"1.{big}.0", "1.1.0", f"1.0.{big}", "1.0.0--", f"1.0.0-{big}"],)
         yield ([f"1.0.0-{big}.b", f"1.0.0-{big}.a", f"1.0.0-{big}"],)
+    top = 10**40 - 1
+    core = f"{top}.{top}.{top}"
+    ends = ["", "-" + "z" * 2870, "-z", "--", f"-{top}.{top}", f"-{top}", f"-{top - 1}", "-0"]
+    yield ([core + end for end in ends] + [f"{top}.{top}.{top - 1}"],)
+    ends = ["zzz", "z.z", "z", "Z", "9", "00", "0", "--", "-.-", "-", ".zzz", ".-", ".0", ""]
+    yield ([f"0.0.0-rc{end}" for end in ends],)

@@ -85,3 +85,6 @@ def draw_shaped(d):
     yield ("-".join(["(a-b)"] * 150),)
     yield ("a-" + " " * 9993 + "(b-c)",)
     yield (f"{'n' * 299}a({'9' * 300}-({'0' * 300}-{'n' * 299}b))",)
+    for operator in "-^":  # the longest chain inside the deepest brackets
+        yield ("f(" * 100 + operator.join("z" * 301) + ")" * 100,)
+    yield (f"{'z' * 300}(007,(00))^(010^00)/(08*09)-({'a' * 300})",)

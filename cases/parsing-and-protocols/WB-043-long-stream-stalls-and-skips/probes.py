@@ -68,6 +68,19 @@ def draw_wide(d):
     return first, window, events[:300]
 
 
+def longest_run(origin):
+    """Go as far as 3,000 events can, with packets held on both sides of each round count."""
+    actions, place = [], 0
+    for count in (10_000, 2**15, 2**16, 100_000, 2**17, 189_000):
+        mark = count - origin
+        while place < mark - 5:
+            place = min(place + 128, mark - 5)
+            actions += [place - 1, "timeout"]
+        actions += [mark + 3, mark - 2, "missing", "timeout", "timeout"]
+        place = mark + 4
+    return actions
+
+
 def draw_shaped(d):
     yield stream(250, 4, [], [*(n ^ 1 for n in range(2996)), 2997, "missing", "timeout", 2997])
     jumps = [action for n in range(1, 601) for action in (128 * n - 1, "timeout")]
@@ -78,3 +91,5 @@ def draw_shaped(d):
     yield stream(200, 128, [], [*range(1, 128, 2), "missing", *["timeout"] * 65])
     yield stream(254, 8, [], [3, 1, *[3, -1] * 1100, "missing", "timeout", "timeout"])
     yield stream(254, 8, [], [*["timeout"] * 1100, 3, 1, "timeout"])
+    for first, origin in ((0, 0), (255, 0), (255, 255)):
+        yield stream(first, 128, [], longest_run(origin))
