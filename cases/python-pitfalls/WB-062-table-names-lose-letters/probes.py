@@ -63,3 +63,9 @@ def draw_shaped(d):
         yield [folder + ".csv", folder + "f.csv", near], folder, ".csv"
         near = "in/a" + extension[:-1] + "g"
         yield ["in/" + extension, "in/e" + extension, near], "in/", extension
+    for mark in " ~":  # the lowest and the highest character, straight after the folder
+        names = [mark, mark * 2, mark * 9 + "a", mark * 2993]
+        yield [f"in/{name}.csv" for name in names] + ["in0a.csv", "in.a.csv"], "in/", ".csv"
+        yield [f"{mark}/{mark * n}.{mark}" for n in range(4)], mark + "/", "." + mark
+    yield ["/" * 2999 + ".", "/" * 2998 + "."], "/" * 2998, "."
+    yield ["/" + "." * 2999, "/" + "." * 2998], "/", "." * 2998

@@ -51,3 +51,13 @@ def draw_shaped(d):
     for edge in (10**18 - 2, -(10**18), 2**53):
         for order in ((2, 0, 1), (1, 2, 0)):
             yield [["crm", edge + step] for step in order], {"crm": 1}
+    # The lowest and highest characters, with days as far apart as they can be.
+    ends = ["\0", "\0\0", "\uffff", "\U00010000", "\U0010ffff", "\U0010ffff" * 299]
+    names = ["a", *ends, *("a" + end for end in ends)]
+    far = [[name, day] for name in names[::-1] for day in (10**18, -(10**18), 1 - 10**18)]
+    for keep in (0, 1, 2):
+        yield far, dict.fromkeys(names, keep)
+    yield far, {"a": 1}
+    for keep in (2**16, 2**31, 2**32 + 1, 10**18):
+        yield far, dict.fromkeys(names, keep) | {"a": 0}
+    yield days, {"crm": 3000}

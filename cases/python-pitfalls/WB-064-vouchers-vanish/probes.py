@@ -57,3 +57,11 @@ def draw_shaped(d):
     yield ["a1"], [], [names]
     for count in (299, 300, 301):  # the stock runs out at the end of a campaign, or next to it
         yield codes[:count], [], [names[:300], ["jo", "al"]]
+    yield codes, [], [names, ["jo"]]
+    yield codes, codes[::-1], few
+    # The lowest and highest characters, and those on either side of the letters.
+    ends = ["\0", "\0\0", "\x7f", "\x7f" * 299, "@", "`", "[", "{", "_", " ", "z"]
+    odd = ["a", *ends, *("a" + end for end in ends)]
+    people = [*odd, "\U0010ffff", "a\U0010ffff", "\U0010ffff" * 300]
+    for revoked in ([], ["A"], odd[1::2], odd[2::2]):
+        yield odd, revoked, [people]

@@ -64,3 +64,9 @@ def draw_shaped(d):
         yield [*rules, ["id", "step", 2]], [{"id": edge + step} for step in (-1, 0, 1)] + [{}]
     # -1 and -2 have one hash, and 2**32 apart is equal in 32 bits.
     yield [["qty", "min", -1], ["qty", "min", -2]], [{"qty": n} for n in (-1, -2, 2**32 - 2)]
+    for limit in (10**18, -(10**18)):  # as far from the limit as a value can be
+        rules = [["id", "min", limit], ["id", "max", limit], ["id", "step", 10**18]]
+        yield rules, [{"id": n} for n in (limit, -limit, 0, 10**18 - 1, 1 - 10**18)]
+    ends = ["\0", "\0\0", "\n", "\uffff", "\U0010ffff", "\U0010ffff" * 299]
+    odd = ["a", *ends, *("a" + end for end in ends), "é", "e\u0301"]
+    yield [[field, "min", 1] for field in odd], [{field: 0} for field in odd]

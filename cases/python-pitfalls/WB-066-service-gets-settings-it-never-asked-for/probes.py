@@ -160,3 +160,14 @@ def draw_shaped(d):
     yield {}, {}, [[None, []]] * 2499 + [[None, [["cpu", 2]]]]
     apart = {name: [None, {"tags": [name]}] for name in many[:300]}
     yield {}, apart, [[name, [["tags", ["b"]]]] for name in [*apart, "k0"]]
+    # The longest chain and the deepest tree at once, and a list that outgrows every layer.
+    chain = {f"p{n}": [f"p{n - 1}", {}] for n in range(1, 2500)} | {"p0": [None, tree]}
+    yield tree, chain, [["p2499", own]]
+    full = {"tags": ["a"] * 2499 + ["z"]}
+    yield full, {"eu": [None, full]}, [["eu", [["tags", full["tags"]], ["tags", ["b"]]]]]
+    # The lowest and highest characters, and those on either side of the dot.
+    ends = ["\0", "\0\0", "-", "/", "\uffff", "\U0010ffff", "\U0010ffff" * 3]
+    odd = ["db", *ends, *("db" + end for end in ends)]
+    layer = {key: {end: [key] for end in ends} for key in odd}
+    apart = {name: [None, {"db": {"\U0010ffff": [name]}}] for name in odd}
+    yield layer, apart, [["db", [["db", 10**18]]], [odd[-1], []], ["db\0", [["\0.\0", ["b"]]]]]

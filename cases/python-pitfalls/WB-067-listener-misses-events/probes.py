@@ -143,3 +143,12 @@ def draw_shaped(d):
     for count in (64, 100, 255, 256, 1000, 1024):  # a counter of restarts that comes full circle
         restarts = [["off", "git"], ["on", "git"]] * count
         yield {"log": ["save", True, restarts], "git": ["save", False, []]}, [*both, save, save]
+    # The last action allowed is the one that matters.
+    burst = [["emit", "idle"]] * 9996 + [["emit", "sync"]]
+    yield {"log": ["save", True, burst], "git": ["sync", False, []]}, [*both, save]
+    restarts = [["off", "git"], ["on", "git"]] * 4998
+    yield {"log": ["save", True, restarts], "git": ["save", False, []]}, [*both, save, save]
+    odd = ["a", "a\0", "\0", "\0\0", "a\uffff", "a\U0010ffff", "\U0010ffff" * 3]
+    crowd = {name: [topic, False, []] for name, topic in zip(odd, odd[::-1], strict=True)}
+    emits = [["emit", topic] for topic in odd]
+    yield crowd, [*(["on", name] for name in odd), *emits, ["off", "a"], *emits]

@@ -44,3 +44,12 @@ def draw_shaped(d):
         yield "日" * 3100, limit, "…" * 3000
     yield "a" * 99_999 + "é", 100_000, "…"
     yield "é" * 100_000, 200_000, "…"
+    top = "\U0010ffff"  # the most bytes that a text and a marker can have
+    for limit in (399_999, 400_000):
+        yield top * 100_000, limit, top * 3000
+    for limit in (11_999, 12_000, 12_004):
+        yield top * 3002, limit, top * 3000
+    for limit in (2**16, 2**31, 2**32 + 5, 10**12):
+        yield top * 9, limit, "…"
+    for limit in (8, 9):
+        yield "\0" * 9, limit, "\0"

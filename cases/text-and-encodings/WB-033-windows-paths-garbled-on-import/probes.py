@@ -63,3 +63,9 @@ def draw_shaped(d):
     words = "B BS BSL BSLASH SLASH BACKSLASH ESC TMP TEMP PLACEHOLDER".split()
     for left, right in [*((mark * 2, mark * 2) for mark in marks), ("<<", ">>"), ("{{", "}}")]:
         yield (" ".join(left + word + right for word in [*words, *map(str.lower, words)]) + r"\\n",)
+    yield ("\t" * 20_000,)
+    yield ("\\" * 20_000,)
+    yield ("a" + "\\" * 19_999,)
+    for mark in ("\0", "\uffff", "\U0010ffff"):
+        starts = ["", "\\", "\\\\", r"\N", r"\n"]
+        yield ("\t".join(start + mark * count for start in starts for count in (1, 2, 9)),)

@@ -75,3 +75,9 @@ def draw_shaped(d):
     yield ["a" * 3000, "a" * 2999 + "b"], "A" * 3000
     yield ["no"] * 2999 + ["Fuß"], "SS"
     yield ["ßa"] * 3000, "A"
+    yield ["ﬃ" * 3000], "ﬃ" * 3000  # both fold to the greatest length
+    yield ["ﬃ" * 2999 + "ﬄ"], "FFL"
+    yield ["no"] * 2999 + ["ΐ" * 2999 + "ß"], "SS"
+    for mark in ("\0", "\uffff", "\U0010ffff"):
+        for query in (mark, mark * 2, "SS" + mark, "s" + mark, "SS"):
+            yield [mark * 3 + "ß" + mark * 3, "ß", "s" + mark + "s", mark], query

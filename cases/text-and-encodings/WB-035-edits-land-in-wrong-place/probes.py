@@ -65,3 +65,8 @@ def draw_shaped(d):
         yield "😀abc" + "\n" * row + "😀d", [[[row, 2], [row, 3], "X"]]
     for far in (1000, 10**6, 10**9, 2**32):
         yield "😀a\nb\nc", [[[0, far], [1, 0], "X"], [[1, far], [far, 0], "Y"]]
+    top = "\U0010ffff"  # the last column and the last line that a text can have
+    yield top * 100_000, [[[0, 1], [0, 199_999], ""]]
+    yield "\n" * 99_999 + top, [[[1, 0], [99_999, 1], ""]]
+    for far in (2**16, 2**31, 2**32 - 1, 2**32):
+        yield top + "\0\0\n\0" + top, [[[0, 3], [0, far], "\0"], [[far, far], [far, far], top]]

@@ -57,3 +57,9 @@ def draw_shaped(d):
         if width < 2500:
             yield [["日" * (width // 2) + "本"], ["a" * (width - 2) + " b c"]], [width]
             yield [["a", "日本"]], [width, 2]
+    yield [["a"] * 299 + ["日"]], [2500] * 300  # the longest line
+    for width in (2499, 2500):  # the widest word
+        yield [["日" * 4999 + "本"]], [width]
+    # The ends of the runs of marks and of wide characters, and of all characters.
+    for letter in ("!", "~", "\u02ff", "\u1100", "\u115f", "\uff60", "\uff61", "\U0010fffd"):
+        yield [[letter * 4 + "\u0300\u036f " + letter + "\U000e01ef" * 2, letter]], [3, 2]

@@ -75,3 +75,11 @@ def draw_shaped(d):
         yield ([bytes([byte]) for byte in data],)
     yield ([b"\n" * 5000],)
     yield ([b"a" * 99_995 + b"\xc3", b"\xa9\r", b"\nb"],)
+    yield ([b"\0" * 100_000],)
+    yield ([b"\r" * 66_000 + b"\na"],)
+    yield ([b""] * 2999 + [b"a\r"],)
+    for encoding in ("utf-8", "utf-16-le", "utf-16-be"):
+        for letter in "\0\ufeff\ufffe\uffff\U0010ffff":  # repeated, straight after the mark
+            data = ("\ufeff" + letter * 3 + "\r" + letter + "\n" + letter).encode(encoding)
+            yield ([data],)
+            yield ([bytes([byte]) for byte in data],)
