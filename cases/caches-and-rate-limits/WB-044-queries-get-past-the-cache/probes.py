@@ -37,6 +37,15 @@ def draw_wide(d):
     return held, ttl, [[time, d.choice(products)] for time in times]
 
 
+# The lowest and highest characters: alone, repeated and after a prefix.
+EXTREME = [
+    stem + end * count
+    for stem in ("", "a")
+    for end in ("\U0010ffff", "\0", "\uffff")
+    for count in (2, 1)
+] + ["a", "", "\U0010ffff" * 300]
+
+
 def draw_shaped(d):
     many = d.names(3000)
     for first in (0, 7):  # a name that returns after all the others
@@ -45,3 +54,7 @@ def draw_shaped(d):
     yield {"pen": 0}, 60, [[0, "pen"]] * 2998 + [[59, "pen"], [60, "pen"]]
     yield {"pen": 2}, 1, [[time, "pen"] for time in range(3000)]
     yield {"pen": 10**18}, 10**19, [[time, "pen"] for time in (0, 10**19 - 1, 10**19)]
+    yield {"pen": 1}, 10**19, [[time, "pen"] for time in (10**19 - 1, 10**19, 10**19)]
+    yield {"pen": 1}, 1, [[time, "pen"] for time in (10**19 - 1, 10**19, 10**19)]
+    held = {name: count for count, name in enumerate(EXTREME[::2])}
+    yield held, 5, [[0, name] for name in EXTREME * 2]

@@ -48,3 +48,8 @@ def draw_shaped(d):
     yield 2, 7, list(range(0, 9000, 3))
     yield 1, 10**18, [0, 10**18 - 1, 10**18, 10**19 - 1, 10**19 - 1, 10**19]
     yield 2, 1, [0, 0, 0, 10**19 - 1, 10**19 - 1, 10**19 - 1, 10**19, 10**19]
+    # The time that a whole bucket takes to fill is far past the last request.
+    yield 2980, 10**18, [0] * 2981 + [10**19 - 1] * 10 + [10**19] * 2
+    yield 300, 10**18, [10**19] * 301
+    for interval in (1, 10**18):
+        yield 10**18, interval, [0, 10**19 - 1, 10**19, 10**19]

@@ -96,6 +96,15 @@ def visits(listed, requests):
     return [["/", sent, listed, f"v{number}"] for number, sent in enumerate(requests)]
 
 
+# The lowest and highest characters: alone, repeated and after a prefix.
+EXTREME = [
+    stem + end * count
+    for stem in ("", "a")
+    for end in ("\U0010ffff", "\0", "\uffff")
+    for count in (2, 1)
+] + ["a", "", "\U0010ffff" * 300]
+
+
 def draw_shaped(d):
     for mark in ["", *",;|:&= /-\n\t\0\x1f"]:  # values that run together when they are joined
         pairs = [{"a": f"x{mark}y", "b": "z"}, {"a": "x", "b": f"y{mark}z"}, {"a": "x", "b": "y"}]
@@ -117,3 +126,9 @@ def draw_shaped(d):
     pages = [[f"/{name}", {}, [], "old"] for name in d.names(2999)]
     yield ([*pages, [pages[0][0], {}, [], "new"]],)
     yield ([["/", {}, [], "old"]] + [["/", {}, [], "new"]] * 1100,)
+    yield (visits(["a"], [{"a": text} for text in EXTREME * 2 if text]),)
+    yield ([[f"/{text}", {}, [], f"v{n}"] for n, text in enumerate(EXTREME * 2)],)
+    alike = ["-", "--", "a", "a-", "a-b", "ab", "0", "00", "7", "07", "z" * 2999, "z" * 3000]
+    yield (visits(alike, [{name: "x"} for name in alike * 2]),)
+    full = dict.fromkeys(same, "k" * 230)  # together the values pass 2**16 characters
+    yield (visits([*full, "z"], [full | {"z": text} for text in long]),)

@@ -47,6 +47,15 @@ def draw_wide(d):
     return [limits[0], own], [limits[1], shared], [[time, d.choice(users)] for time in times]
 
 
+# The lowest and highest characters: alone, repeated and after a prefix.
+EXTREME = [
+    stem + end * count
+    for stem in ("", "a")
+    for end in ("\U0010ffff", "\0", "\uffff")
+    for count in (2, 1)
+] + ["a", "", "\U0010ffff" * 300]
+
+
 def draw_shaped(d):
     many = d.names(2999)
     yield [1, 60], [10**18, 60], [[0, user] for user in [*many, many[0]]]
@@ -58,3 +67,8 @@ def draw_shaped(d):
         yield [1, 9], [3, 9], [[0, "ana"], [0, user], [0, "bo"], [0, "cy"]]
     for start in (0, 9 * 10**18):
         yield [1, 10**18], [1, 10**18], [[start + gap, "ana"] for gap in (0, 10**18 - 1, 10**18)]
+    yield [1, 9], [99, 9], [[0, user] for user in EXTREME * 2]
+    last = [[10**19 - 1, "ana"], [10**19, "ana"], [10**19, "ana"], [10**19, "bo"], [10**19, "cy"]]
+    for window in (1, 10**18):
+        yield [1, window], [2, window], last
+        yield [10**18, window], [10**18, window], last

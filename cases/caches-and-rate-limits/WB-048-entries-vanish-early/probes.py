@@ -89,3 +89,18 @@ def draw_shaped(d):
     yield 2, [*renewed, ["put", "c", 1, 1], ["keys"], ["wait", 5000], ["keys"]]
     late = [["wait", 10**19]] * 11 + [["put", "a", 10**19 - 1, 10**19], ["put", "b", 1, 10**19 - 1]]
     yield 10**19, [*late, ["keys"], ["put", "c", 1, 1], ["keys"]]
+    # The clock as far on as it can go, where the entry to evict is neither the first nor the last.
+    latest = [["wait", 10**19]] * 2490
+    latest += [["put", key, 1, 10**19 - (key == "b")] for key in "abc"]
+    latest += [["put", "d", 1, 10**19 - 1], ["keys"], ["wait", 10**19 - 1], ["keys"]]
+    yield 3, [*latest, ["wait", 1], ["keys"]]
+    yield 10**19, [*(["put", key, 10**19, 10**19] for key in many[:300]), ["keys"]]
+    for tied in (
+        ["z" * 300, "z" * 298, "z" * 299],
+        ["a" * 300, "a" * 298, "a" * 299],
+        ["b", "a" + "z" * 299, "az", "ba", "aa", "a", "z"],
+    ):
+        made = [["put", key, 1, 5] for key in tied]
+        for key in "mnopqrs"[: len(tied)]:
+            made += [["put", key, 1, 9], ["keys"]]
+        yield len(tied), made

@@ -99,6 +99,15 @@ def loaded(wanted):
     return [step for n, key in enumerate(wanted) for step in (["get", key], ["done", n])]
 
 
+# The lowest and highest characters: alone, repeated and after a prefix.
+EXTREME = [
+    stem + end * count
+    for stem in ("", "a")
+    for end in ("\U0010ffff", "\0", "\uffff")
+    for count in (2, 1)
+] + ["a", "", "\U0010ffff" * 300]
+
+
 def draw_shaped(d):
     many = d.names(3000)
     marked = dict(zip(many, MARKS, strict=False))
@@ -125,3 +134,11 @@ def draw_shaped(d):
         yield {"ab": 1}, [read, *[write] * count, ["done", 0], read, restore, ["done", 1], read]
     yield {"ab": 1}, [read, *[restore] * 256, ["done", 0], read, ["done", 1], read]
     yield {"ab": 1}, [read, ["done", 10**6], read]
+    odd = {key: value for value, key in enumerate(EXTREME)}
+    reads, ends = [["get", key] for key in odd], [["done", n] for n in range(len(odd))]
+    for key in ("a", "", "\0", "\U0010ffff"):
+        yield odd, [*reads, ["set", key, LOW], *ends, *reads]
+        yield odd, [*reads, *ends, ["set", key, HIGH], *reads]
+    yield odd, [*reads, ["restore", {}], *ends, *reads]
+    yield odd, [*reads, *ends, ["restore", {}], *reads]
+    yield {"ab": 1}, [read, *[write] * 2048, ["done", 0], read, ["done", 1], read]

@@ -39,3 +39,7 @@ def draw_shaped(d):
     many = list(range(3000))
     yield many, [*many[1:], 0]  # one slow message holds back all the others
     yield many, many
+    top = [10**19 - 3, 10**19 - 2, 10**19 - 1, 10**19]
+    yield top, [top[place] for place in (2, 0, 1, 3)]
+    yield [10**19], [10**19, 10**19]
+    yield [0, 10**19], [10**19, 0]

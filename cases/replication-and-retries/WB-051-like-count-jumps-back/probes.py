@@ -63,9 +63,23 @@ def draw_wide(d):
     return (messages,)
 
 
+# The lowest and highest characters: alone, repeated and after a prefix.
+EXTREME = [
+    stem + end * count
+    for stem in ("", "a")
+    for end in ("\U0010ffff", "\0", "\uffff")
+    for count in (2, 1)
+] + ["a", "", "\U0010ffff" * 300]
+
+
 def draw_shaped(d):
     many = d.names(3000)
     yield ([{name: [2, 1] for name in many}, {many[0]: [1, 1], many[-1]: [2, 0]}, {}],)
     yield ([{"ab": [9, 2]}, *({"cd": [n, 0]} for n in range(2998)), {"ab": [9, 1], "cd": [0, 0]}],)
     yield ([{name: [1, 0]} for name in many[:300]],)
     yield ([{"ab": [10**19, 0], "cd": [10**19, 0]}, {"ab": [10**19, 10**19]}],)
+    for totals in ([10**19, 0], [0, 10**19]):  # the highest count there can be, and the lowest
+        yield ([dict.fromkeys(many, totals), {many[-1]: [max(total, 1) for total in totals]}],)
+    near = [[10**19 - 1, 10**19 - 1], [10**19, 10**19 - 1], [10**19, 10**19]]
+    yield ([{"ab": totals} for totals in near + near],)
+    yield ([{name: [count, 1]} for count, name in enumerate(EXTREME * 2)],)

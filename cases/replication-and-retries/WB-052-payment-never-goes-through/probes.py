@@ -47,6 +47,15 @@ def draw_wide(d):
     return balance, made
 
 
+# The lowest and highest characters: alone, repeated and after a prefix.
+EXTREME = [
+    stem + end * count
+    for stem in ("", "a")
+    for end in ("\U0010ffff", "\0", "\uffff")
+    for count in (2, 1)
+] + ["a", "", "\U0010ffff" * 300]
+
+
 def draw_shaped(d):
     many = d.names(2998)
     for change in (1, -1):  # keys that return after all the others, accepted or declined
@@ -56,3 +65,8 @@ def draw_shaped(d):
     yield 5, [["ab", -3, True]] * 3000
     yield 9, [["ab", -1, True], ["ab", -2, True]]  # equal hashes
     yield 0, [["a1", 23, True], ["a12", 3, True], ["a", 123, True]]
+    saved = [[key, 10**19, True] for key in many[:2997]]  # the highest balance there can be
+    yield 10**19, [*saved, ["x", -1, True], saved[-1], ["y", -(10**19), True]]
+    spent = [["a", 10**19, True], ["b", -1, True], *([key, -(10**19), True] for key in "cdd")]
+    yield 10**19, [*spent, ["e", 1 - 10**19, True]]
+    yield 0, [[key, 1, True] for key in EXTREME * 2]

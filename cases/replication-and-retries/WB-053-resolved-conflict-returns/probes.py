@@ -81,6 +81,15 @@ def draw_wide(d):
     return wide, [[version[name] for name in held] for held in replicas]
 
 
+# The lowest and highest characters: alone, repeated and after a prefix.
+EXTREME = [
+    stem + end * count
+    for stem in ("", "a")
+    for end in ("\U0010ffff", "\0", "\uffff")
+    for count in (2, 1)
+] + ["a", "", "\U0010ffff" * 300]
+
+
 def draw_shaped(d):
     many = d.names(2999)
     seen = dict.fromkeys(many, 1)
@@ -95,3 +104,7 @@ def draw_shaped(d):
     for count, merged in ((270, 260), (1030, 1026), (2060, 2)):
         apart = {name: {name: 1} for name in list(chain)[:count]}
         yield apart | {"z": dict.fromkeys(list(apart)[2 : 2 + merged], 1)}, [list(apart), ["z"]]
+    yield {name: {name: 1} for name in EXTREME}, [EXTREME, EXTREME[::-1], EXTREME[1:]]
+    highest = dict.fromkeys([*many, "z"], 10**19)  # every writer at the highest count
+    behind = {"pp": highest | {"z": 10**19 - 1}, "qq": highest}
+    yield behind, [["pp"], ["qq"]]

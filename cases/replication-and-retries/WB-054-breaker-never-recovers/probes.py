@@ -119,6 +119,15 @@ def run_calls(time, calls, *kinds):
     return [[time, kind, call] for call in calls for kind in kinds]
 
 
+# The lowest and highest characters: alone, repeated and after a prefix.
+EXTREME = [
+    stem + end * count
+    for stem in ("", "a")
+    for end in ("\U0010ffff", "\0", "\uffff")
+    for count in (2, 1)
+] + ["a", "", "\U0010ffff" * 300]
+
+
 def draw_shaped(d):
     many, outage = d.names(2997), run_calls(0, "a", "start", "fail")
     yield 1499, 5, 1, run_calls(0, many[:1499], "start", "fail") + run_calls(0, "z", "start")
@@ -140,3 +149,8 @@ def draw_shaped(d):
         rounds.append([time, "start", f"{old}-"])
     yield 1, 1, 1, rounds
     yield 1, 10**18, 1, [*outage, [10**18 - 1, "start", "y"], [10**18, "start", "z"]]
+    for opened, cooldown in ((9 * 10**18, 10**18), (10**19 - 1, 10**18), (10**19 - 1, 1)):
+        last = [[10**19 - 1, "start", "x"], *run_calls(10**19, "yz", "start", "fail")]
+        yield 1, cooldown, 1, run_calls(opened, "a", "start", "fail") + last
+    failures = run_calls(0, EXTREME, "start") + run_calls(0, EXTREME, "fail")
+    yield len(EXTREME), 5, 1, failures + run_calls(0, "z", "start")

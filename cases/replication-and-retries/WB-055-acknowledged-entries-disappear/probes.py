@@ -107,6 +107,15 @@ def draw_wide(d):
     return (made,)
 
 
+# The lowest and highest characters: alone, repeated and after a prefix.
+EXTREME = [
+    stem + end * count
+    for stem in ("", "a")
+    for end in ("\U0010ffff", "\0", "\uffff")
+    for count in (2, 1)
+] + ["a", "", "\U0010ffff" * 300]
+
+
 def draw_shaped(d):
     yield ([[1, n, min(n, 1), [[1, "ab"]], n] for n in range(3000)],)
     yield ([[n, 0, 0, [[n, "ab"]], 0] for n in [*range(1, 1100), 1098]],)
@@ -116,3 +125,9 @@ def draw_shaped(d):
     yield ([whole, [301, 0, 0, log[:2500] + fork, 2501]],)  # a conflict far into a batch
     yield ([[300, 0, 0, log[:1100], 0], [301, 1, 300, fork, 2]],)
     yield ([[300, 0, 0, log[:400], 0], [301, 300, 300, fork, 0], [301, 301, 301, [], 301]],)
+    top = 10**19  # the highest terms, at the last place in the log
+    full, final = [top - 1, 0, 0, [[top - 1, "ab"]] * 3000, 0], [[top, "cd"]]
+    ends = [[top, 3000, top, [], 3000], [top, 2999, top - 1, final, 2999]]
+    yield ([full, *ends, ends[0], [top - 1, 3000, top - 1, [], 0]],)
+    odd = [[1, command] for command in EXTREME]
+    yield ([[1, 0, 0, odd, 1], [1, 0, 0, odd, len(odd)]],)
