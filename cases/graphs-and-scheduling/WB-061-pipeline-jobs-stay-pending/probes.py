@@ -137,7 +137,7 @@ def draw_shaped(d):
     failing = {name: {"time": 2} | FAILS for name in names}
     yield failing | {names[-1]: {"time": 9}} | last, 2997
     yield {name: {"time": TOP} for name in names[:260]} | last, 1
-    yield {name: {"time": TOP} for name in [*names, "u", "v"]}, 1
+    yield {name: {"time": TOP} for name in names[:2060]}, 1
     yield {name: {"time": TOP - (name == "t1")} for name in names[:210]} | last, 2
     behind = {name: {"time": 1, "needs": ["a"]} for name in names[:10]}
     yield {"a": {"time": 1}, "b": {"time": 1, "needs": ["a"] * 1100 + ["t9"]}} | behind, 3
