@@ -44,3 +44,9 @@ def draw_cell(d):
 def draw_wide(d):
     kinds = ["", *(draw_cell(d) for _ in range(6))]
     return (d.choices(kinds, k=d.size("cells", 3000)),)
+
+
+def draw_shaped(d):
+    for whole in ("999,999,999", "000999999999", "000000000000", "0", "1,000,000", "8,009,010"):
+        amounts = [whole + end for end in ("", ".0000", ".0049", ".005", ".08", ".9949", ".9999")]
+        yield (amounts + [f"({amount})" for amount in amounts],)

@@ -47,3 +47,7 @@ def draw_shaped(d):
     yield ([[199, 1, rate] for rate in range(100, -1, -1)] * 2,)
     for price, rate in ties[::4]:  # the same close calls, on top of a large sum
         yield ([[price + (100 + rate) * d.integer(10**4, 10**9), 1, rate]],)
+    top = [10**12, 10**6]
+    yield ([[*top, 100]] * 3000,)
+    for price, rate in (ties[0], ties[-1]):  # and on top of the largest sums
+        yield ([[10**12 - 10**12 % (100 + rate), 10**6, rate]] * 2999 + [[price, 1, rate]],)

@@ -94,3 +94,16 @@ def draw_wide(d):
         home,
         rates,
     )
+
+
+def draw_shaped(d):
+    most = "999999.99999999"
+    yield [[10**12, "JPY"]] * 19 + [[10**12 - 1, "JPY"]], "KWD", {"JPY": most}
+    for home, currency in [("KWD", "JPY"), ("JPY", "KWD"), ("USD", "EUR")]:
+        for rate in (most, "0.00000001", "000000.00000001", "000010", "08", "001.50000000"):
+            yield [[10**12, currency], [10**12 - 1, currency]], home, {currency: rate}
+    # The longest products, at a half and as close to one as they can come.
+    for amount in range(10**12 - 5 * 10**7 - 1, 10**12 - 5 * 10**7 + 2):
+        yield [[amount, "EUR"]], "USD", {"EUR": most}
+    for amount in range(95 * 10**10 - 1, 95 * 10**10 + 2):
+        yield [[amount, "KWD"]], "JPY", {"KWD": most}

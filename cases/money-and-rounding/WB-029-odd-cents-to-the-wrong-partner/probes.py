@@ -51,3 +51,8 @@ def draw_shaped(d):
         first = d.randrange(1, 500_000)
         payment = prime * d.integer(10**6, 10**8) - pow(first, -1, prime)
         yield [payment], listed(names, [first, 200_000, 300_000, prime - 500_000 - first])
+    for sign in (1, -1):  # the largest totals, and the largest sum of weights
+        yield [sign * 10**15] * 2000, listed(names, [1, 10**12])
+    yield [10**15, 1 - 10**15, 10**15 - 7], listed(names, [10**12 - 1] * 1000 + [10**12] * 1000)
+    alike = ["ana", "Ana", "ana ", "an", "1", "01", "\U0010ffff", "ana\U0010ffff", " "]
+    yield [13], listed(alike, [1] * 9)

@@ -91,3 +91,12 @@ def draw_wide(d):
 
 def draw_shaped(d):
     yield {"pen": [199, 1199, True]}, [10_000, 15], [{"pen": 1}] * 1200
+    # Price and quantity at their most together: what is kept still costs more than 2**64.
+    for count, coupon in [(20, None), (40, [10**12, 1]), (1200, [10**12, 35])]:
+        items = {name: [10**12, 10**6, False] for name in d.names(count)}
+        first, *_, last = items
+        items[last] = [10**12 - 1, 10**6, True]
+        everything = {**dict.fromkeys(items, 10**6), first: 10**6 - 1, last: 10**6 - 2}
+        yield items, coupon, [{first: 1}, {last: 2}, everything, {last: 1}]
+    alike = {name: [100 + n, 1, False] for n, name in enumerate(["pen", "Pen", "pen ", "1", "01"])}
+    yield alike, None, [{"PEN": 1}, *({name: 1} for name in alike)]

@@ -54,3 +54,12 @@ def draw_shaped(d):
     yield ([*lots, ["sell", "ABC", 3001, 10**6]],)
     symbols = d.names(1100, "ABCXYZ")
     yield ([*(["buy", symbol, 3, 100] for symbol in symbols), ["sell", symbols[0], 1, 50]],)
+    # The most shares, the largest cost held, and the largest loss.
+    largest = ["buy", "ABC", 10**9, 10**15]
+    splits = [["split", "ABC", ratio] for ratio in [1000] * 19 + [999]]
+    yield ([largest, ["buy", "ABC", 7, 99], *splits, ["sell", "ABC", 10**9, 10**15]],)
+    yield ([largest] * 1999 + [["sell", "ABC", 10**9 - 1, 10**15]],)
+    yield ([["buy", "ABC", 1, 10**15 - 1]] * 1999 + [["sell", "ABC", 1999, 0]],)
+    alike = ["AB", "ab", "AB ", "AB.A", "700", "0700"]
+    buys_of_each = [["buy", symbol, 3, 100 + n] for n, symbol in enumerate(alike)]
+    yield ([*buys_of_each, ["split", "AB", 2], *(["sell", symbol, 4, 50] for symbol in alike)],)

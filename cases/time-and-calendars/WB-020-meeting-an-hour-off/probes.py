@@ -40,3 +40,11 @@ def draw_wide(d):
     edge = source - target + d.pick(0, 60 * d.randrange(24)) + d.pick(-1, 0, 0, 1)
     minute = d.pick(edge % 1440, d.randrange(1440))
     return written(minute)[1:], written(source), written(target)
+
+
+def draw_shaped(d):
+    for clock in ("00:00", "01:59", "02:00", "21:59", "22:00", "23:59"):  # 26 hours apart
+        yield clock, "-12:00", "+14:00"
+        yield clock, "+14:00", "-12:00"
+    yield "08:09", "-09:08", "+08:09"
+    yield "09:08", "+00:08", "-00:09"

@@ -36,3 +36,12 @@ def draw_wide(d):
     minutes = d.pick(d.randint(-1500, 1500), d.integer(-(10**7), 10**7))
     later = promised + timedelta(minutes=minutes, seconds=d.pick(0, 0, 1, -1, 30))
     return str(promised), str(d.pick(later, later, later, d.moment(1970, 2100)))
+
+
+def draw_shaped(d):
+    for first in ("1970-01-01 00:00:00", "1970-01-01 00:00:59"):  # the ends of the range
+        for last in ("2100-12-31 23:59:59", "2100-12-31 23:59:00", "1970-01-01 00:01:00"):
+            yield first, last
+            yield last, first
+    yield "2100-12-31 23:58:59", "2100-12-31 23:59:59"
+    yield "2008-09-08 09:08:09", "2009-08-09 08:09:08"

@@ -63,3 +63,9 @@ def draw_shaped(d):
     yield "1999-12-30", "monthly", "1900-01-01", "2101-03-30"
     yield "1904-02-29", "yearly", "1900-01-01", "2200-12-31"
     yield "1969-08-31", "quarterly", "2099-01-01", "2101-01-01"
+    yield "1900-01-01", "monthly", "1900-01-01", "2200-12-31"  # the most charges there can be
+    for plan in ("monthly", "quarterly", "yearly"):  # the first and last days of the range
+        yield "1900-01-01", plan, "1900-01-01", "1900-01-01"
+        yield "1900-01-31", plan, "1900-01-01", "1900-04-30"
+        yield "1900-12-31", plan, "2200-12-31", "2200-12-31"
+        yield "2200-12-31", plan, "1900-01-01", "2200-12-31"

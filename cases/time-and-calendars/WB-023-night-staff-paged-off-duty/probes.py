@@ -44,3 +44,13 @@ def draw_wide(d):
     if rota and d.chance(0.4):
         rota[-1][0] = rota[0][0]
     return rota, d.choice(WEEK), clocks[0]
+
+
+def draw_shaped(d):
+    alike = ["z" * 30, "z" * 29 + "a", "z" * 29, "z", "az", "a" + "z" * 29, "a" * 30, "a" * 29, "a"]
+    yield [[name, ["Sun"], "23:59", "23:59"] for name in alike * 2], "Mon", "23:58"
+    for day, clock in [("Sun", "23:58"), ("Sun", "23:59"), ("Mon", "00:00"), ("Mon", "23:59")]:
+        yield [["ana", ["Sun"], "23:59", "23:59"], ["bo", ["Mon"], "00:00", "00:00"]], day, clock
+    off_duty = [["ana", ["Tue"], "08:09", "09:08"]] * 1999
+    yield [*off_duty, ["bo", ["Mon"], "08:09", "09:08"]], "Mon", "09:07"
+    yield [[name, WEEK, "00:00", "00:00"] for name in d.names(2000)], "Sun", "23:59"

@@ -105,3 +105,25 @@ def draw_shaped(d):
     yield 60, spring, [["sync", "02:30", "daily"]], "2021-01-01 00:00", "2025-01-01 00:00"
     jobs = [[name, "02:30", "daily"] for name in d.names(1200)]
     yield 60, spring, jobs, "2024-03-31 01:00", "2024-03-31 02:00"
+    # A run in the first minute and the last: of the longest period, and of the whole range.
+    yield 0, [], [["sync", "23:59", "weekdays"]], "2020-12-31 23:59", "2024-12-31 23:59"
+    for offset, first, last in [(-720, "12:00", "11:58"), (840, "14:00", "13:58")]:
+        jobs = [["first", first, "daily"], ["last", last, "daily"]]
+        yield offset, [], jobs, "1970-01-01 00:00", "1970-01-02 00:00"
+        yield offset, [], jobs, "2100-12-31 00:00", "2100-12-31 23:59"
+        # Every change goes as far as it can the same way, from one bound to the other.
+        step = 120 if offset < 0 else -120
+        moments = [f"2100-12-{5 + 2 * n:02} 00:00" for n in range(1, 14)]
+        changes = [[moment, offset + step * n] for n, moment in enumerate(moments, 1)]
+        yield offset, changes, jobs, "2100-12-05 00:00", "2100-12-31 23:59"
+    apart = [["1970-01-01 00:00", 120], ["2100-12-31 22:00", 180]]
+    yield 60, apart, [["sync", "01:30", "daily"]], "1970-01-01 00:00", "1970-01-03 00:00"
+    yield 60, apart, [["sync", "01:30", "daily"]], "2100-12-30 00:00", "2100-12-31 23:59"
+    alike = ["z" * 40, "z" * 39 + "a", "z" * 39, "z", "az", "a" + "z" * 39, "a" * 40, "a"]
+    yield (
+        0,
+        [],
+        [[name, "08:09", "daily"] for name in alike],
+        "2024-08-09 08:09",
+        "2024-08-09 08:10",
+    )

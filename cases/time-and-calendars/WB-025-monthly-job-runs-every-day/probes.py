@@ -56,7 +56,7 @@ def draw_field(d, low, high, hit):
     for _ in range(d.pick(1, 1, 2, 3)):
         a, b = sorted([d.pick(hit, d.randint(low, high)), d.randint(low, high)])
         a, b, only = (f"{n:0{d.pick(1, 1, 2)}}" for n in (a, b, hit))
-        step = d.pick(2, 3, 7, 10, d.randint(1, 99))
+        step = d.pick(2, 3, 7, 10, d.randint(1, 99), f"0{d.randint(1, 9)}")
         parts.append(d.pick("*", only, only, f"{a}-{b}", f"{a}-{b}/{step}", f"*/{step}"))
     return ",".join(parts)
 
@@ -77,3 +77,16 @@ def draw_shaped(d):
     yield "* * * * *", "2024-12-31", "2025-01-01", 2000
     yield "0 9 * * *", "2021-01-01", "2025-01-01", 1500
     yield ",".join(map(str, range(60))) + " 9 * * *", "2024-05-01", "2024-05-01", 61
+    # A run on the very last day of ten years, and at each end of the range.
+    yield "0 0 1 1 *", "2020-01-01", "2030-01-01", 20
+    yield "59 23 31 12 *", "2090-12-31", "2100-12-31", 2000
+    yield "0 0 * * *", "1970-01-01", "1970-01-01", 2
+    # A leading zero in each place that holds a number.
+    yield "*/05 9 * * *", "2024-05-03", "2024-05-03", 3
+    yield "00-09/08 08-23/09 08-09/01 01-09/08 *", "2024-08-01", "2024-09-30", 20
+    yield "08 09 */09 */08 00-07/07", "2024-08-01", "2024-09-30", 20
+    yield "00 00 * 08,09 07", "2024-08-25", "2024-09-02", 20
+    yield "*/99 */99 */99 */99 */99", "2024-01-01", "2024-02-05", 20
+    # Ranges of one value, at each end of every field.
+    yield "0-0 00-00 1-1 1-1 0-0", "2024-01-01", "2024-02-05", 20
+    yield "59-59 23-23 31-31 12-12 7-7", "2024-11-24", "2024-12-31", 20
