@@ -80,7 +80,7 @@ def scaffold(
         raise WorkbenchError(f"There is already a case {case_id}. Choose another id.")
     if not (title.strip() and category.strip() and (title + category).isprintable()):
         raise WorkbenchError("The title and the category must each be one line of text.")
-    folder = root / _slug(category) / f"{case_id}-{_slug(title)}"
+    folder = root / slug(category) / f"{case_id}-{slug(title)}"
     if folder.exists():
         raise WorkbenchError(f"{folder} exists already. Move it, or choose another id.")
     fields = {"format": FORMAT, "id": case_id, "title": title, "category": category}
@@ -107,5 +107,5 @@ def left_in(case: Case) -> list[str]:
     return left + ["investigation"] * any(clue.shows in sample for clue in case.investigation)
 
 
-def _slug(text: str) -> str:
+def slug(text: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", text.lower()))[:48].rstrip("-") or "case"

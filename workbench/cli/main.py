@@ -27,6 +27,7 @@ _MODULES = {
         "author": "new verify",
         "browse": "list show stats",
         "check": "check",
+        "harvest": "harvest",
         "importing": "import remove",
         "inspect": "trace debug",
         "solutions": "start reset",

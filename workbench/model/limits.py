@@ -18,6 +18,7 @@ TRACE_STEPS = 5_000
 TRACE_VALUE_CHARS = 500
 PROJECT_FILES = 2_000
 PROJECT_BYTES = 16 * 2**20
+HARVEST_CASES = 10
 LOADING_TIMES = 3
 """Importing a test module, and all that it imports, gets this many times the time limit."""
 HIDDEN_TIMES = 5

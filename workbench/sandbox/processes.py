@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,17 @@ sys.path += [p for p in {path!r} if p not in sys.path]
 from workbench.sandbox.child.{module} import main
 main(*sys.argv[1:])
 """
+_GUEST_BOOT = """\
+import sys
+from importlib.machinery import PathFinder
+class Lent:
+    def find_spec(name, path=None, target=None, folders={folders!r}):
+        return PathFinder.find_spec(name, [folders[name]]) if name in folders else None
+sys.meta_path.insert(0, Lent)
+from workbench.sandbox.child.{module} import main
+main(*sys.argv[1:])
+"""
+_ALWAYS_LENT = ("workbench", "py_landlock")
 
 
 class HostProcess:
@@ -32,6 +44,7 @@ class HostProcess:
         with theirs:
             self._process = _start(
                 "host",
+                host,
                 str(theirs.fileno()),
                 *arguments,
                 pass_fds=[theirs.fileno()],
@@ -81,7 +94,7 @@ def run_on_terminal(job: Job) -> None:
     before = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the worker's meanwhile
     try:
         with tempfile.TemporaryDirectory(prefix="fm-workbench-", dir=_temp_folder()) as scratch:
-            child = _start("terminal", str(reading), scratch, pass_fds=[reading])
+            child = _start("terminal", job.host, str(reading), scratch, pass_fds=[reading])
             try:
                 os.close(reading)
                 with suppress(BrokenPipeError), open(writing, "wb") as pipe:
@@ -94,17 +107,31 @@ def run_on_terminal(job: Job) -> None:
         signal.signal(signal.SIGINT, before)
 
 
-def _start(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
+def _start(module: str, host: Host, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
     """Start a module of `child/` with our packages, a fixed hash seed and nothing else of ours."""
     path = [str(Path(__file__).parents[2]), *(os.path.abspath(p) for p in sys.path[1:])]
-    boot = _BOOT.format(path=path, module=module)
+    if host.python:
+        # Its packages may lie in a repository that is only to be read, hence no bytecode.
+        boot = _GUEST_BOOT.format(folders=_folders_of(_ALWAYS_LENT + host.lent), module=module)
+        python = [host.python, "-B"]
+    else:
+        python, boot = [sys.executable, "-S"], _BOOT.format(path=path, module=module)
     # Some builds of Python cannot start without the library path. The child clears it at once.
     env = {name: os.environ[name] for name in ("LD_LIBRARY_PATH", "TERM") if name in os.environ}
-    command = [sys.executable, "-S", "-P", "-X", "utf8", "-c", boot, *arguments]
+    command = [*python, "-P", "-X", "utf8", "-c", boot, *arguments]
     try:
         return subprocess.Popen(command, env=env | {"PYTHONHASHSEED": "0"}, cwd="/", **options)
     except OSError as error:
         raise WorkbenchError(f"Cannot start a child process: {error}") from error
+
+
+def _folders_of(packages: tuple[str, ...]) -> dict[str, str]:
+    """The folder that each is imported from here."""
+    return {
+        spec.name: str(Path(spec.origin).absolute().parents[bool(spec.submodule_search_locations)])
+        for spec in map(find_spec, packages)
+        if spec and spec.origin
+    }
 
 
 def _temp_folder() -> str:

@@ -30,6 +30,9 @@ class Host(NamedTuple):
     """It has `perform(job, runtime)`, and `warm_up()`, which makes the next job quicker."""
     writable: str = ""
     """A folder that its workers may write to, besides their scratch folder."""
+    python: str = ""
+    """The interpreter, if not ours. It has its own packages, and of ours only those `lent`."""
+    lent: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

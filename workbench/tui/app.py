@@ -193,6 +193,11 @@ class WorkbenchApp(App[None]):
 
         self.push_screen(Import(self.workspace), lambda _: self.browser.action_reload())
 
+    def action_harvest(self) -> None:
+        from workbench.tui.screens.harvesting import Harvesting
+
+        self.push_screen(Harvesting(self.workspace), lambda _: self.browser.action_reload())
+
     async def action_quit(self) -> None:
         self._after_editing(self.exit)
 

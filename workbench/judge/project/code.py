@@ -1,6 +1,7 @@
 """The programs of a project case, and reading them from its folder."""
 
 import hashlib
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,9 @@ from typing import Any
 
 from workbench.errors import CaseError, WorkbenchError
 from workbench.judge.case_files import read_table, read_text
+from workbench.judge.project import stored
 from workbench.judge.project.layout import with_tests_of
+from workbench.judge.project.suite import SUITE, Suite, read_suite
 from workbench.model.case import Code
 from workbench.model.snapshot import Snapshot
 from workbench.project_folder import ProjectFolder, is_plain_name
@@ -19,30 +22,53 @@ from workbench.project_folder import ProjectFolder, is_plain_name
 class ProjectCode(Code):
     repair: Snapshot
     hidden: bytes = b""
+    suite: Suite | None = None
+    python: str = ""
+    """The interpreter that has its dependencies, if not ours."""
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.repair.digest.encode() + self.hidden).hexdigest()[:24]
+        ours = f"{self.repair.digest}{self.suite or ''}"
+        return hashlib.sha256(ours.encode() + self.hidden).hexdigest()[:24]
 
 
 def read_code(folder: Path, codebase: str) -> ProjectCode:
     """The starter is a patch on the correct codebase, and the attempt a patch on the starter."""
-    try:
-        correct = ProjectFolder(folder / codebase).read()
-    except WorkbenchError as error:
-        raise CaseError(str(error)) from error
-    if correct is None:
-        raise CaseError(f"{folder / 'case.toml'}: `codebase` names no folder")
     path, hidden = folder / "patch.toml", folder / "hidden_tests.py"
     patch = read_table(path)
-    starter = _patched(correct, patch.get("starter"), f"{path}: `starter`")
+    if "stored" in patch:
+        starter, correct = stored.load(folder / codebase, patch["stored"])
+    else:
+        starter = correct = _read_codebase(folder, codebase)
+    if "starter" in patch or "stored" not in patch:
+        starter = _patched(starter, patch.get("starter"), f"{path}: `starter`")
+    suite = read_suite(folder / SUITE) if (folder / SUITE).exists() else None
     attempt = patch.get("attempt")
     return ProjectCode(
         starter=starter,
         attempt=_patched(starter, attempt, f"{path}: `attempt`") if attempt else None,
         repair=with_tests_of(Snapshot(correct.files), starter),
         hidden=read_text(hidden).encode() if hidden.exists() else b"",
+        suite=suite,
+        python=_read_python(folder / "case.toml") if suite else "",
     )
+
+
+def _read_codebase(folder: Path, codebase: str) -> Snapshot:
+    try:
+        correct = ProjectFolder(folder / codebase).read()
+    except WorkbenchError as error:
+        raise CaseError(str(error)) from error
+    if correct is None:
+        raise CaseError(f"{folder / 'case.toml'}: `codebase` names no folder")
+    return correct
+
+
+def _read_python(path: Path) -> str:
+    python = read_table(path).get("python", "")
+    if isinstance(python, str) and (not python or os.path.isabs(os.path.expanduser(python))):
+        return os.path.expanduser(python)
+    raise CaseError(f"{path}: `python` must be the whole path of an interpreter")
 
 
 def _patched(project: Snapshot, edits: Any, where: str) -> Snapshot:

@@ -8,11 +8,10 @@ from functools import cached_property
 from workbench.errors import WorkbenchError
 from workbench.judge.harness import Harness, Proof, Rerun, unloadable
 from workbench.judge.project.code import ProjectCode
-from workbench.judge.project.layout import HIDDEN, is_for_testing
+from workbench.judge.project.layout import HIDDEN, function_of, is_for_testing
 from workbench.judge.project.notes import notes_on
 from workbench.judge.project.own_tests import OwnTests
 from workbench.judge.project.proof import prove
-from workbench.judge.project.protocol import HOST
 from workbench.judge.project.runs import Runs, narrowed
 from workbench.model.report import (
     Outcome,
@@ -26,20 +25,24 @@ from workbench.model.report import (
 )
 from workbench.model.snapshot import Snapshot
 from workbench.sandbox.child.observer import INSPECTED, UNWATCHED, Observer, Watch
+from workbench.sandbox.protocol import Host
 from workbench.sandbox.sandbox import Sandbox
 
 _NEWS_SECONDS = 0.25  # each report costs a paint, which would slow a quick run down
 
 
 class ProjectHarness(Harness):
-    host = HOST
     code: ProjectCode
 
     def __init__(self, code: ProjectCode, sandbox: Sandbox, timeout: float) -> None:
         super().__init__(code, sandbox, timeout)
         self.has_probes = bool(code.hidden)
         self._runs = Runs(code, sandbox, timeout)
-        self._own = OwnTests(code, self._runs, timeout)
+        self._own = OwnTests(code, self._runs)
+
+    @cached_property
+    def host(self) -> Host:  # type: ignore[override]
+        return self._runs.host
 
     def require_sound(self) -> None:
         assert self._runs.visible_tests
@@ -49,7 +52,7 @@ class ProjectHarness(Harness):
     ) -> Iterator[Report]:
         if (
             first
-            and first not in self._runs.visible_tests
+            and self._runs.visible_tests.keys().isdisjoint((first, function_of(first)))
             and (own := self._own.one(solution, first))
         ):
             yield Report(solution, own, pending=True)

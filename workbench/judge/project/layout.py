@@ -1,16 +1,20 @@
 """Which of a project's files are its tests, and putting one project's tests on another's code."""
 
 import re
+import sys
+from collections.abc import Iterable
 
 from workbench.model.snapshot import Snapshot
 
 HIDDEN = "tests/test_hidden.py"
 """Where the hidden tests stand while they run."""
 
-_TEST_MODULE = re.compile(r"(.*/)?(test_[^/]*|[^/]*_test)\.py")
+_TEST_MODULE = re.compile(r"(.*/)?(test_[^/]*|[^/]*_test|tests)\.py|test\.py")
 _TESTING = re.compile(
     r"(.*/)?(tests?/.*|conftest\.py|pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)"
+    r"|testing/.*"
 )
+_NEVER_OWN = sys.stdlib_module_names | {"pytest", "_pytest", "__main__"}
 
 
 def is_test_module(name: str) -> bool:
@@ -20,6 +24,30 @@ def is_test_module(name: str) -> bool:
 def is_for_testing(name: str) -> bool:
     """Whether this is a test, something that only tests use, or a file of pytest's settings."""
     return is_test_module(name) or bool(_TESTING.fullmatch(name))
+
+
+def module_of(test: str) -> str:
+    return test.partition("::")[0]
+
+
+def function_of(test: str) -> str:
+    """A test's node id without its parameters."""
+    module, colons, name = test.partition("::")
+    return module + colons + name.partition("[")[0]
+
+
+def own_modules(project: Snapshot, roots: Iterable[str]) -> frozenset[str]:
+    """The dotted names of its outermost packages, and of the modules that are in none."""
+    names = set()
+    sources = [name for name in project.files if name.endswith(".py") and not is_for_testing(name)]
+    for prefix in (f"{root}/".removeprefix("./") for root in roots):
+        for source in (name for name in sources if name.startswith(prefix)):
+            parts = source.removeprefix(prefix).removesuffix(".py").split("/")
+            folders = ("/".join(parts[:depth]) for depth in range(1, len(parts)))
+            packages = (name for name in folders if f"{prefix}{name}/__init__.py" in project.files)
+            if parts[0] not in _NEVER_OWN:
+                names.add(next(packages, "/".join(parts)).replace("/", "."))
+    return frozenset(names)
 
 
 def with_tests_of(code: Snapshot, tests: Snapshot) -> Snapshot:

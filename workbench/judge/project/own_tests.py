@@ -12,18 +12,18 @@ from workbench.sandbox.child.observer import Watch
 
 
 class OwnTests:
-    def __init__(self, code: ProjectCode, runs: Runs, timeout: float) -> None:
-        self._code, self._runs, self._timeout = code, runs, timeout
+    def __init__(self, code: ProjectCode, runs: Runs) -> None:
+        self._code, self._runs = code, runs
         self._known: dict[str, tuple[str, dict[str, Result]]] = {}
 
     def job(self, solution: Snapshot) -> RunTests:
         """The user's whole folder, as plain pytest would run it, without the case's tests."""
         changed = (n for n in solution.changed_from(self._code.starter) if n in solution.files)
-        return RunTests(
-            project=solution,
+        return replace(
+            self._runs.job(solution),
+            lead=(),
             paths=tuple(filter(is_test_module, changed)),
             leave_out=frozenset(self._runs.visible_tests),
-            timeout=self._timeout,
         )
 
     def one(self, solution: Snapshot, label: str) -> tuple[Result, ...]:

@@ -1,11 +1,11 @@
 """Runs a project's tests, going on in a fresh worker after one that hangs or crashes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 
 from workbench.judge.project import protocol as said
+from workbench.judge.project.layout import function_of, module_of
 from workbench.judge.project.protocol import FOLDER, Bytecode, RunTests
-from workbench.model import limits
 from workbench.model.report import Failure, Frame, Outcome, Report, Result
 from workbench.model.snapshot import Location
 from workbench.sandbox.child.failures import failure_in
@@ -27,11 +27,27 @@ class PytestRun:
         self._unloaded: dict[str, Result] = {}
         self._preview: tuple[Result, ...] = ()
         self._strikes = 0
+        self.seconds: dict[str, float] = {}
+        """In a job that is `measured`, what each slow test took."""
 
-    def news(self) -> Iterator[bool]:
-        """Runs the tests, and yields after each result: whether it is that of `first`."""
-        job, files = self._job, self._job.project.files
+    def news(self) -> Generator[bool]:
+        """Runs the tests, and yields after each result: whether it is one to show at once."""
+        for position, stage in enumerate(_stages(self._job)):
+            if self._report.error or self.struck_out:
+                return
+            if position and self._results:
+                yield True
+            yield from self._run(stage)
+
+    @property
+    def struck_out(self) -> bool:
+        return self._strikes >= self._job.most_strikes
+
+    def _run(self, job: RunTests) -> Iterator[bool]:
+        files = job.project.files
         while True:
+            done = job.leave_out.union(self._results, self._unloaded)
+            job = replace(job, leave_out=done, strikes=self._strikes)
             known = self._compiled.items()
             bytecode = {name: code for name, (source, code) in known if files.get(name) == source}
             self._module = self._test = ""
@@ -40,18 +56,20 @@ class PytestRun:
                 for event in events:
                     self._take(event)
                     if isinstance(event, Judged | said.Previewed):
-                        yield isinstance(event, said.Previewed)
-            if not self._again or self._strikes >= limits.STRIKES:
+                        leads = bool(job.lead) and len(self._results) == 1
+                        yield leads or isinstance(event, said.Previewed)
+                    elif isinstance(event, said.Begun) and event.test in job.allowances:
+                        yield bool(self._results)  # a wait is coming
+            if not self._again or self.struck_out:
                 return
-            done = job.leave_out.union(self._results, self._unloaded)
-            job = replace(job, leave_out=done, first="", strikes=self._strikes)
+            job = replace(job, first="")
 
     def so_far(self) -> tuple[Result, ...]:
         return tuple(({r.label: r for r in self._preview} | self._results).values())
 
     def report(self, expected: Iterable[str] = ()) -> Report:
         """With a result for each `expected` test, and for each other module that did not load."""
-        unloaded, seen = self._unloaded, {test.partition("[")[0] for test in self._tests}
+        unloaded, seen = self._unloaded, set(map(function_of, self._tests))
         if self._report.error or (unloaded and not self._tests and expected):
             return replace(
                 self._report, error=self._report.error or next(iter(unloaded.values())).error
@@ -61,15 +79,15 @@ class PytestRun:
             for test, at in self._tests.items()
         }
         # The code may decide which parameters a test has, but not whether it has any.
-        for test in (test for test in expected if test.partition("[")[0] not in seen):
+        for test in (test for test in expected if function_of(test) not in seen):
             causes = (r for name, r in unloaded.items() if test.startswith(name.removesuffix(".")))
             gone = Result(test, Outcome.ERROR, error=Failure("this test was not collected"))
-            skipped = Result(test, Outcome.SKIPPED) if self._strikes >= limits.STRIKES else gone
+            skipped = Result(test, Outcome.SKIPPED) if self.struck_out else gone
             results[test] = replace(next(causes, skipped), label=test)
         results |= {name: r for name, r in unloaded.items() if not expected}
         order = {test: position for position, test in enumerate(expected)}
-        ordered = sorted(results.values(), key=lambda result: order.get(result.label, len(order)))
-        fixtures = tuple(replace(result, index=i) for i, result in enumerate(ordered))
+        labels = sorted(results, key=lambda t: order.get(t, order.get(function_of(t), len(order))))
+        fixtures = tuple(replace(results[label], index=i) for i, label in enumerate(labels))
         return replace(self._report, fixtures=fixtures)
 
     def _take(self, event: Event) -> None:
@@ -79,6 +97,8 @@ class PytestRun:
             case Judged(result):
                 self._results[result.label], self._test = result, ""
                 self._strikes += result.status is Outcome.TIMEOUT
+            case said.Took(test, seconds):
+                self.seconds[test] = max(seconds, self.seconds.get(test, 0))
             case said.Previewed(result):
                 self._preview, self._test = (result,), ""
             case said.Collecting(module):
@@ -90,6 +110,7 @@ class PytestRun:
             case said.Collected(tests, output, lines):
                 self._tests |= tests
                 self._collected = True
+                lines |= self._report.lines
                 self._report = replace(self._report, output=output, lines=lines)
             case said.CompiledFiles(bytecode):
                 files = self._job.project.files
@@ -107,7 +128,7 @@ class PytestRun:
         name = self._test if self._collected else self._module
         place = self._tests.get(name) or (Location(self._module, 1) if self._module else None)
         frames = [*self._frames(lost)]
-        message = cause or lost.cause(self._job.timeout or 0)
+        message = cause or lost.cause((self._job.timeout or 0) * self._job.allowances.get(name, 1))
         error = failure_in(frames, message, frames[-1].at if frames else place)
         result = replace(lost.result(name, 0), at=place, error=error, spans=(1,))
         if name:
@@ -123,3 +144,18 @@ class PytestRun:
             if (name := path.partition(f"/{FOLDER}/")[2]) in project.files:
                 code = "".join(project.text(name).split("\n")[line - 1 : line]).strip()
                 yield Frame(Location(name, line), function, code)
+
+
+def _stages(job: RunTests) -> Iterator[RunTests]:
+    """Each has a worker of its own, so that the first waits for no other module to load."""
+    if job.paths or not job.lead:
+        yield job
+        return
+    if job.first != job.lead[0] and module_of(job.first) in job.modules:
+        yield replace(job, paths=(module_of(job.first),), among=frozenset())
+    job = replace(job, first="")
+    near = tuple(dict.fromkeys(map(module_of, job.lead)))
+    yield replace(job, paths=near, among=frozenset(job.lead))
+    yield replace(job, paths=near)
+    if rest := tuple(module for module in job.modules if module not in near):
+        yield replace(job, paths=rest)

@@ -5,14 +5,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from workbench.errors import CaseError
+from workbench.errors import CaseError, WorkbenchError
 from workbench.judge.project.code import ProjectCode
-from workbench.judge.project.layout import HIDDEN, with_tests_of
-from workbench.judge.project.protocol import RunTests
+from workbench.judge.project.interpreter import interpreter, remedy_for
+from workbench.judge.project.layout import HIDDEN, own_modules, with_tests_of
+from workbench.judge.project.protocol import HOST, RunTests, Setting
 from workbench.judge.project.pytest_run import Compiled, PytestRun
+from workbench.judge.project.suite import Suite
 from workbench.model import limits
 from workbench.model.report import Outcome, Report
 from workbench.model.snapshot import Snapshot
+from workbench.sandbox.protocol import Host
 from workbench.sandbox.sandbox import Sandbox
 
 
@@ -28,14 +31,26 @@ class Runs:
         deque((run := self.start(job)).news(), 0)
         return run.report(expected)
 
+    @cached_property
+    def host(self) -> Host:
+        try:
+            return interpreter(self._code.python).host if self._code.python else HOST
+        except WorkbenchError as error:
+            raise CaseError(f"{error} Correct `python` in its case.toml, or remove it") from error
+
+    def job(self, project: Snapshot) -> RunTests:
+        """The project as it stands, under the case's interpreter and time limits."""
+        job = RunTests(host=self.host, project=project, timeout=self._timeout)
+        return measured_by(job, suite, self._code.starter) if (suite := self._code.suite) else job
+
     def visible(self, solution: Snapshot) -> RunTests:
         """The solution's code under the case's own tests, settings and `conftest.py`."""
-        return RunTests(project=with_tests_of(solution, self._code.starter), timeout=self._timeout)
+        return self.job(with_tests_of(solution, self._code.starter))
 
     def hidden(self, solution: Snapshot) -> RunTests:
         project = with_tests_of(solution, self._code.starter)
-        return RunTests(
-            project=Snapshot({**project.files, HIDDEN: self._code.hidden}, solution.home),
+        return replace(
+            self.job(Snapshot({**project.files, HIDDEN: self._code.hidden}, solution.home)),
             paths=(HIDDEN,),
             timeout=self._timeout * limits.HIDDEN_TIMES,
         )
@@ -43,7 +58,16 @@ class Runs:
     @cached_property
     def visible_tests(self) -> dict[str, bool]:
         """Whether each must pass. One that is skipped on the repair is no part of the case."""
-        return self._on_the_repair(self.visible(self._code.repair))
+        job = self.visible(self._code.repair)
+        if not self._code.suite:
+            return self._on_the_repair(job)
+        # They are known. Loading a module shows that the interpreter still has what they need.
+        timeout = max(self._timeout, limits.TIMEOUT)
+        job = replace(job, paths=job.modules[:1], among=frozenset(), timeout=timeout)
+        if error := self.finish(job, job.lead).error:
+            remedy = remedy_for(error.message, self._code.python)
+            raise CaseError(f"the repair does not load: {remedy or error.message}")
+        return self._code.suite.tests
 
     @cached_property
     def hidden_tests(self) -> dict[str, bool]:
@@ -60,6 +84,17 @@ class Runs:
                 f"there is no test in {'hidden_tests.py' if job.paths else 'the project'}"
             )
         return {test.label: test.status is not Outcome.SKIPPED for test in report.fixtures}
+
+
+def measured_by(job: RunTests, suite: Suite, starter: Snapshot) -> RunTests:
+    return replace(
+        job,
+        setting=Setting(suite.roots, own_modules(starter, suite.roots), suite.plugins),
+        lead=suite.failing,
+        modules=suite.modules,
+        leave_out=frozenset(suite.left_out),
+        allowances=suite.allowances,
+    )
 
 
 def narrowed(job: RunTests, tests: dict[str, bool]) -> tuple[RunTests, list[str]]:

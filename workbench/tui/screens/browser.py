@@ -51,6 +51,7 @@ class Browser(Page[None]):
         NEXT,
         Binding("m", "app.map", "Map", tooltip="Show your failure map"),
         Binding("I", "app.import", "Import", tooltip="Import cases from Failure Map"),
+        Binding("H", "app.harvest", "Harvest", show=False, tooltip="Make cases from a git history"),
         Binding("r", "reload", "Read the cases and the progress again", show=False),
         Binding("left", "fold(False)", "Close the category", show=False),
         Binding("right", "fold(True)", "Open the category", show=False),

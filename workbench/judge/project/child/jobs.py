@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from workbench.judge.project.child import checkout
+from workbench.judge.project.child import checkout, own_modules
 from workbench.judge.project.child.plugin import Reporter
+from workbench.judge.project.child.settings import Settings
 from workbench.judge.project.protocol import FOLDER, RunTests
 from workbench.sandbox.child.runtime import Runtime
+from workbench.sandbox.protocol import UNTIMED, Alive
 
 _OPTIONS = (
     "-qq --no-header --no-summary --tb=native --capture=no --color=no --disable-plugin-autoload "
@@ -41,14 +43,24 @@ def warm_up() -> None:
 
 def perform(job: RunTests, runtime: Runtime) -> None:
     scratch = Path.cwd()
+    if job.setting:
+        runtime.emit(Alive(UNTIMED))  # its plugins may be slow to load
     folder = scratch / FOLDER
     checkout.write(folder, job.project, job.bytecode)
-    checkout.put_first_on_path(folder, job.project)
+    if job.setting:
+        own_modules.insist(folder, job.setting)
+    else:
+        checkout.put_first_on_path(folder, job.project)
+    sys.dont_write_bytecode = False
     runtime.files.update({str(folder / name): name for name in job.project.files})
     os.chdir(folder)
     # A recording should show the test as it was written, and not as pytest rewrites it.
     arguments = ["--assert=plain"] * bool(job.watch.spans) + [f"./{name}" for name in job.paths]
-    _run_pytest(scratch, folder, arguments, [Reporter(job, runtime, folder)])
+    plugins: list[object] = [Reporter(job, runtime, folder)]
+    if job.setting:
+        plugins.append(settings := Settings(job, runtime))
+        arguments[:0] = settings.arguments()
+    _run_pytest(scratch, folder, arguments, plugins)
 
 
 def _run_pytest(scratch: Path, folder: Path, arguments: list[str], plugins: list[object]) -> None:

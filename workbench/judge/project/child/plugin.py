@@ -3,25 +3,30 @@
 import os
 import sys
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import pytest
 
 from workbench.judge.project import protocol as said
 from workbench.judge.project.child import checkout
+from workbench.judge.project.layout import function_of
 from workbench.judge.project.protocol import RunTests
 from workbench.model import limits
 from workbench.model.report import Failure, Outcome, Result
 from workbench.model.snapshot import Location
 from workbench.sandbox.child.clock import Timeout
+from workbench.sandbox.child.failures import describe
 from workbench.sandbox.child.observer import LOADING
 from workbench.sandbox.child.runtime import Runtime
-from workbench.sandbox.protocol import Judged, NotLoaded
+from workbench.sandbox.protocol import UNTIMED, Alive, Judged, NotLoaded
 
 Wrapper = Generator[None, Any, Any]
+
+_NOTABLE_SECONDS = 0.05
 
 
 class Reporter:
@@ -31,7 +36,7 @@ class Reporter:
         self._strikes = job.strikes
         self._printed = ""
         self._span = LOADING
-        self._late = False
+        self._late, self._limit = False, job.timeout
         self._result = Result("", Outcome.PASSED)
 
     # Collecting
@@ -48,7 +53,7 @@ class Reporter:
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
         if isinstance(collector, pytest.File):
-            if collector.nodeid in self._job.leave_out or self._strikes >= limits.STRIKES:
+            if collector.nodeid in self._job.leave_out or self._strikes >= self._job.most_strikes:
                 collector.collect = list  # type: ignore[method-assign]
             self._runtime.emit(said.Collecting(collector.nodeid))
         try:
@@ -71,16 +76,17 @@ class Reporter:
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         job, runtime = self._job, self._runtime
         items = [item for item in session.items if job.only in ("", item.nodeid)]
-        items = [item for item in items if item.nodeid not in job.leave_out]
+        items = [i for i in items if job.leave_out.isdisjoint((i.nodeid, function_of(i.nodeid)))]
+        first = [item for item in items if item.nodeid == job.first]
+        items = [item for item in items if job.among is None or item.nodeid in job.among]
         tests = {item.nodeid: self._place(item) for item in items}
         runtime.emit(said.Collected(tests, self._printed, self._observer.lines([LOADING])))
-        for item in items:
-            if item.nodeid == job.first:
-                self._preview(item)
+        for item in first:
+            self._preview(item)
         if fresh := checkout.compiled(self._folder, job.project.files.keys() - job.bytecode.keys()):
             runtime.emit(said.CompiledFiles(fresh))
         for item, following in zip(items, [*items[1:], None], strict=False):
-            if self._strikes >= limits.STRIKES:
+            if self._strikes >= job.most_strikes:
                 break
             result = self._run(item, following)
             self._strikes += result.status is Outcome.TIMEOUT
@@ -96,8 +102,8 @@ class Reporter:
             return (yield)
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self) -> Wrapper:
-        with self._timed(watched=True):
+    def pytest_runtest_call(self, item: pytest.Item) -> Wrapper:
+        with self._timed(item.nodeid, watched=True):
             return (yield)
 
     @pytest.hookimpl(wrapper=True)
@@ -144,17 +150,22 @@ class Reporter:
             os._exit(0)
 
     @contextmanager
-    def _timed(self, *, watched: bool) -> Iterator[None]:
-        self._runtime.heartbeat()
-        self._runtime.clock.start()
-        if watched:
-            self._observer.enter(self._span)
-        try:
-            yield
-        finally:
-            self._late = self._runtime.clock.stop()
+    def _timed(self, test: str = "", *, watched: bool) -> Iterator[None]:
+        runtime, times = self._runtime, self._job.allowances.get(test)
+        with runtime.allowing(times) if times else nullcontext():
+            runtime.heartbeat()
+            runtime.clock.start()
+            self._limit, began = runtime.clock.limit, monotonic()
             if watched:
-                self._observer.leave(self._span)
+                self._observer.enter(self._span)
+            try:
+                yield
+            finally:
+                self._late = runtime.clock.stop()
+                if watched:
+                    self._observer.leave(self._span)
+                if self._job.measured and (seconds := monotonic() - began) > _NOTABLE_SECONDS:
+                    runtime.emit(said.Took(test, seconds))
 
     @contextmanager
     def _loading(self) -> Iterator[None]:
@@ -171,6 +182,8 @@ class Reporter:
         finally:
             sys.stdout, sys.stderr = streams
             self._printed = (self._printed + runtime.output.take())[: limits.TEXT_CHARS]
+            if self._job.setting:
+                runtime.emit(Alive(UNTIMED))  # pytest may have many tests to sort out
 
     def _not_collected(self, collector: pytest.Collector, error: BaseException) -> None:
         self._strikes += self._late
@@ -179,7 +192,7 @@ class Reporter:
     def _failure(self, error: BaseException) -> Failure:
         while error.__cause__ and type(error).__module__.startswith("_pytest."):
             error = error.__cause__  # pytest wraps what an import raises
-        failure = self._runtime.failure(error)
+        failure = describe(error, self._runtime.files, self._limit)
         return failure._replace(message=failure.message.replace(f"{self._folder}/", ""))
 
     def _place(self, item: pytest.Item) -> Location | None:

@@ -1,0 +1,1 @@
+"""Makes project cases from the fixes in a git history."""

@@ -1,0 +1,122 @@
+"""Takes a commit apart into a starter and a repair, leaving out whatever tells of the fix."""
+
+import difflib
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from workbench.authoring.harvest.outcomes import NoCandidate, Unusable
+from workbench.authoring.harvest.packaging import built_files
+from workbench.authoring.harvest.repository import Commit, Repository, require_room
+from workbench.judge.project.layout import is_for_testing
+from workbench.model.snapshot import Snapshot
+
+MOST_FILES, MOST_LINES = 5, 150
+
+_NOT_CODE = re.compile(
+    r"(docs?|examples?|benchmarks?)/.*|(setup|noxfile)\.py|.*\.pyi"
+    r"|(.*/)?(change|news|history|readme|release|authors|contribut|todo)[^/.]*(\.(md|rst|txt))?"
+    r"|(.*/)?(changelog\.d|changes|newsfragments)/.*(?<!\.py)",
+    re.IGNORECASE,
+)
+_SETTINGS = (".toml", ".ini", ".cfg")
+
+
+class Change(NamedTuple):
+    """Lines of the starter, counted from 0, and those of the repair that take their place."""
+
+    file: str
+    old: range
+    new: range
+
+
+@dataclass(frozen=True)
+class Fix:
+    commit: str
+    parent: Snapshot
+    starter: Snapshot
+    repair: Snapshot
+    changes: tuple[Change, ...]
+
+    @property
+    def sources(self) -> list[str]:
+        return list(dict.fromkeys(change.file for change in self.changes))
+
+    @property
+    def tests(self) -> list[str]:
+        """The files for testing that it adds or changes."""
+        return [n for n in self.starter.changed_from(self.parent) if n in self.starter.files]
+
+    @property
+    def size(self) -> int:
+        return sum(len(change.old) + len(change.new) for change in self.changes)
+
+    @property
+    def digest(self) -> str:
+        """The same for a copy of the commit, as a rebase or a backport makes."""
+        edits = [
+            (
+                file,
+                _lines(self.starter, file)[old.start : old.stop],
+                _lines(self.repair, file)[new.start : new.stop],
+            )
+            for file, old, new in self.changes
+        ]
+        return hashlib.sha256(ascii((edits, self.tests)).encode()).hexdigest()[:16]
+
+
+def fix_in(repository: Repository, commit: Commit) -> Fix:
+    """Raises Unusable, without running anything, if the commit cannot make a case."""
+    if len(commit.parents) > 1:
+        raise NoCandidate("it is a merge")
+    if not commit.parents:
+        raise NoCandidate("it has no parent here")
+    changed = [name for name in repository.changed(commit) if not _NOT_CODE.fullmatch(name)]
+    tests = [*filter(is_for_testing, changed)]
+    others = [name for name in changed if not is_for_testing(name)]
+    if not any(name.endswith(".py") or "/" in name for name in others):
+        raise NoCandidate("it changes no code")
+    if all(name.endswith(_SETTINGS) and "/" not in name for name in tests):
+        raise NoCandidate("it changes no test")
+    _require_few([name for name in others if name.endswith(".py")])
+    parent, fixed = repository.tree(commit.parents[0]), repository.tree(commit.hash)
+    # Other files are code only as a package's data.
+    packages = tuple({n.removesuffix("__init__.py") for n in fixed.files if "/__init__.py" in n})
+    if not (sources := [n for n in others if n.endswith(".py") or n.startswith(packages)]):
+        raise NoCandidate("it changes no code")
+    _require_few(sources)
+    parent = Snapshot({**built_files(fixed), **parent.files})
+    starter = _taking(parent, fixed, tests)
+    repair = _taking(starter, fixed, sources)
+    for project in (starter, repair):
+        require_room({name: len(data) for name, data in project.files.items()})
+    changes = (change for name in sources for change in _changes(name, starter, repair))
+    fix = Fix(commit.hash, parent, starter, repair, tuple(changes))
+    if fix.size > MOST_LINES:
+        raise Unusable(f"it is a large change: {fix.size:,} lines of code, over {MOST_LINES}")
+    if not fix.changes:
+        raise NoCandidate("it changes no code")
+    return fix
+
+
+def _require_few(sources: list[str]) -> None:
+    if len(sources) > MOST_FILES:
+        raise Unusable(f"it is a large change: {len(sources):,} files of code, over {MOST_FILES}")
+
+
+def _taking(project: Snapshot, other: Snapshot, names: Iterable[str]) -> Snapshot:
+    taken = set(names)
+    files = {name: data for name, data in project.files.items() if name not in taken}
+    files |= {name: data for name, data in other.files.items() if name in taken}
+    return Snapshot(dict(sorted(files.items())))
+
+
+def _lines(project: Snapshot, name: str) -> list[bytes]:
+    return project.files.get(name, b"").splitlines()
+
+
+def _changes(name: str, starter: Snapshot, repair: Snapshot) -> list[Change]:
+    steps = difflib.SequenceMatcher(None, _lines(starter, name), _lines(repair, name)).get_opcodes()
+    return [Change(name, range(a, b), range(c, d)) for tag, a, b, c, d in steps if tag != "equal"]

@@ -1,0 +1,75 @@
+"""Questions to the syntax of a project's modules."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+
+from workbench.model.snapshot import Snapshot
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def tree_of(project: Snapshot, name: str) -> ast.Module:
+    """Empty for a file that is missing, or is not Python that we can parse."""
+    return _parse(project.files.get(name, b"") if name.endswith(".py") else b"")
+
+
+@lru_cache(maxsize=32)
+def _parse(source: bytes) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError):
+        return ast.Module([], [])
+
+
+def scopes(node: ast.AST, above: str = "") -> Iterator[tuple[str, Function | ast.ClassDef]]:
+    """Each class and function with its dotted name, outer first. None inside a function."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, Function | ast.ClassDef):
+            yield above + child.name, child
+            if isinstance(child, ast.ClassDef):
+                yield from scopes(child, f"{above}{child.name}.")
+        elif not isinstance(child, ast.expr):
+            yield from scopes(child, above)
+
+
+def place_of(tree: ast.Module, line: int) -> str:
+    """The function, class or top-level variable that a line belongs to, if any."""
+    named: list[tuple[str, ast.stmt]] = [*scopes(tree)]
+    for node in tree.body:
+        match node:
+            case ast.Assign(targets=[ast.Name(name), *_]) | ast.AnnAssign(target=ast.Name(name)):
+                named.append((name, node))
+    around = [name for name, node in named if _first_line(node) <= line <= (node.end_lineno or 0)]
+    return around[-1] if around else ""
+
+
+def definitions(tree: ast.Module) -> set[tuple[str, str]]:
+    """Each name that other code could use, with the class or function that it belongs to."""
+    found = {("", name) for name in _bound(tree)}
+    for dotted, node in scopes(tree):
+        if isinstance(node, ast.ClassDef):
+            found |= {(dotted, name) for name in _bound(node)}
+            stored = (n for n in ast.walk(node) if isinstance(n, ast.Attribute))
+            found |= {(dotted, n.attr) for n in stored if isinstance(n.ctx, ast.Store)}
+        else:
+            found |= {(dotted, n.arg) for n in ast.walk(node.args) if isinstance(n, ast.arg)}
+    return found
+
+
+def _bound(scope: ast.AST) -> Iterator[str]:
+    for node in ast.iter_child_nodes(scope):
+        if isinstance(node, Function | ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.alias):
+            yield node.asname or node.name
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+        else:
+            yield from _bound(node)
+
+
+def _first_line(node: ast.stmt) -> int:
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
