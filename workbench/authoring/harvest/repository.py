@@ -134,6 +134,8 @@ class Repository:
             cause = "is not installed" if isinstance(error, FileNotFoundError) else "cannot be run"
             raise WorkbenchError(f"Harvesting needs git, which {cause}.") from error
         if done.returncode:
+            if b"promisor remote" in done.stderr or b"fatal: transport " in done.stderr:
+                raise GitFailed("this is a partial clone, and it lacks some of those files")
             lines = done.stderr.decode(errors="replace").splitlines() or ["git failed"]
             fatal = next((line for line in lines if line.startswith("fatal: ")), lines[0])
             raise GitFailed(fatal.removeprefix("fatal: "))

@@ -1,0 +1,78 @@
+"""Builds small git repositories."""
+
+import os
+import subprocess
+from textwrap import dedent
+
+from workbench.authoring.harvest.harvest import Harvest
+from workbench.authoring.harvest.outcomes import Made
+from workbench.library.kinds import judge_for
+from workbench.model.snapshot import Snapshot
+
+BROKEN, FIXED = "def double(n):\n    return n + 2\n", "def double(n):\n    return n * 2\n"
+
+
+def doubling(package="calc"):
+    """A test module before the fix, and after."""
+    old = f"from {package} import double\n\ndef test_two():\n    assert double(2) == 4\n"
+    return old, old + "\ndef test_three_is_doubled():\n    assert double(3) == 6\n"
+
+
+class History:
+    def __init__(self, path, files=None):
+        self.path = path
+        path.mkdir(parents=True)
+        self.git("init", "-q", "-b", "main")
+        if files:
+            self.first = self.commit("Begin", files)
+
+    def git(self, *arguments):
+        who = ["-c", "user.name=Tester", "-c", "user.email=tester@example.invalid"]
+        env = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
+        command = ["git", *who, "-C", self.path, *arguments]
+        return subprocess.run(command, check=True, capture_output=True, text=True, env=env).stdout
+
+    def commit(self, message, files):
+        write(self.path, files)
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD").strip()
+
+
+def one_fix(path, before=None, after=None, package="calc", root=""):
+    source, (old, new) = f"{root}{package}/__init__.py", doubling(package)
+    history = History(path, {source: BROKEN, "tests/test_calc.py": old, **(before or {})})
+    fix = {source: FIXED, "tests/test_calc.py": new, **(after or {})}
+    history.fix = history.commit("Multiply", fix)
+    return history
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        data = content if isinstance(content, bytes) else dedent(content).encode()
+        (folder / name).write_bytes(data)
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
+
+
+def harvested(workspace, history, **options):
+    """The case that its last commit makes."""
+    (outcome,) = Harvest(workspace.root, history.path, revision="HEAD", **options).run(1)
+    assert isinstance(outcome, Made), outcome
+    workspace.close()
+    return workspace.catalog.get(outcome.id)
+
+
+def reason(workspace, history, **options):
+    """Why its last commit makes none."""
+    (outcome,) = Harvest(workspace.root, history.path, revision="HEAD", **options).run(1)
+    return outcome.reason
+
+
+def judged(case, sandbox, files):
+    with judge_for(case, sandbox) as judge:
+        return judge.check(Snapshot(files))

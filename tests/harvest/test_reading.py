@@ -1,0 +1,168 @@
+"""What is made of a commit before anything runs."""
+
+import os
+import random
+
+import pytest
+
+from tests.harvest.histories import BROKEN, FIXED, History, contents, one_fix
+from workbench.authoring.harvest.fix import fix_in
+from workbench.authoring.harvest.new_names import NewNames
+from workbench.authoring.harvest.outcomes import Unusable
+from workbench.authoring.harvest.packaging import roots_of
+from workbench.authoring.harvest.repository import Repository
+from workbench.errors import CaseError
+from workbench.judge.project import stored
+from workbench.judge.project.suite import read_suite
+from workbench.model.report import Failure
+from workbench.model.snapshot import Location, Snapshot
+
+
+def fix_at(path, revision="HEAD"):
+    repository = Repository(path)
+    return fix_in(repository, repository.commit(revision))
+
+
+def test_bare_and_shallow_clones_and_a_folder_inside_give_the_same_fix(tmp_path, monkeypatch):
+    history = one_fix(tmp_path / "a calc")
+    history.git("clone", "-q", "--bare", ".", tmp_path / "bare.git")
+    for depth in "12":
+        history.git("clone", "-q", "--depth", depth, history.path.as_uri(), tmp_path / depth)
+    monkeypatch.setenv("GIT_DIR", str(tmp_path / "1/.git"))  # as it is in a hook
+    for other in (tmp_path / "bare.git", tmp_path / "2", history.path / "tests"):
+        assert fix_at(other) == fix_at(history.path)
+    with pytest.raises(Unusable, match="has no parent here"):
+        fix_at(tmp_path / "1")
+
+
+def test_a_partial_clone_is_not_made_to_fetch(tmp_path):
+    history, clone = one_fix(tmp_path / "calc"), tmp_path / "partial"
+    history.git("config", "uploadpack.allowFilter", "true")
+    history.git("clone", "-q", "--filter=blob:none", history.path.as_uri(), clone)
+    before = contents(clone)
+    with pytest.raises(Unusable, match="partial clone"):
+        fix_at(clone)
+    assert contents(clone) == before
+
+
+def test_a_project_in_a_folder_of_a_repository_is_taken_by_itself(tmp_path):
+    files = {"libs/calc/setup.py": "", "libs/calc/calc.py": BROKEN, "app.py": ""}
+    history = History(tmp_path / "all", files)
+    history.commit("Fix", {"libs/calc/calc.py": FIXED, "libs/calc/tests.py": "", "app.py": "x"})
+    assert [*fix_at(history.path / "libs/calc").repair.files] == ["calc.py", "setup.py", "tests.py"]
+
+
+def test_a_long_history_is_read_whole_a_page_at_a_time(tmp_path):
+    history = History(tmp_path / "long")
+    commits = [history.commit(str(number), {}) for number in range(7)]
+    assert [c.hash for c in Repository(history.path).history("HEAD", 1)] == commits[::-1]
+
+
+def test_links_package_data_and_a_built_version_file(tmp_path):
+    settings = '[tool.hatch.build.hooks.vcs]\nversion-file = "calc/_version.py"'
+    history = one_fix(tmp_path / "calc", {"pyproject.toml": settings, "calc/table.json": "1"})
+    os.symlink("../calc/table.json", history.path / "tests/inside")
+    os.symlink("../../secret", history.path / "tests/outside")
+    history.commit("Mend the table", {"calc/table.json": "2", "uv.lock": "new"})
+    fix = fix_at(history.path)
+    assert fix.sources == fix.repair.changed_from(fix.starter) == ["calc/table.json"]
+    assert (fix.tests, fix.starter.files["tests/inside"]) == (["tests/inside"], b"2")
+    assert b"__version__" in fix.starter.files["calc/_version.py"]
+
+
+def test_a_backport_is_the_same_change(tmp_path):
+    history = one_fix(tmp_path / "calc")
+    history.git("checkout", "-q", "-b", "old", history.first)
+    history.commit("Diverge", {"calc/more.py": ""})
+    history.git("cherry-pick", history.fix)
+    assert fix_at(history.path).digest == fix_at(history.path, history.fix).digest
+
+
+@pytest.mark.parametrize(
+    ("changed", "roots"),
+    [
+        ("calc/deep/sums.py", (".",)),
+        ("calc.py", (".",)),
+        ("src/calc/deep/sums.py", ("src", ".")),
+        ("lib/calc/deep/sums.py", ("lib", ".")),
+    ],
+)
+def test_the_import_path_follows_the_layout(changed, roots):
+    packages = {changed.replace(tail, "__init__.py"): b"" for tail in ("deep/sums.py", "sums.py")}
+    project = Snapshot({**packages, changed: b"", "tests/test_it.py": b"import calc"})
+    assert roots_of(project, [changed]) == roots
+
+
+BOX = "class Box:\n    def put(self, item):\n        return self.size\n\ndef shake(hard): ...\n"
+
+
+@pytest.mark.parametrize(
+    ("added", "test", "error", "file", "name"),
+    [
+        ("class Full(Exception): ...", "from box import Full", "", "", "Full"),
+        ("MOST = 3", "assert 0; mock.patch('box.MOST')", "", "", "MOST"),
+        ("def put(item): ...", "box.put(1)", "module 'box' has no attribute 'put'", "test", "put"),
+        (
+            "class Box:\n    def put(self, hard): ...",
+            "Box().put(hard=1)",
+            "Box.put() got an unexpected keyword argument 'hard'",
+            "box",
+            "hard",
+        ),
+        (
+            "def shake(hard, n): ...",
+            "shake(1, 2)",
+            "shake() takes 1 positional argument",
+            "test",
+            "n",
+        ),
+        ("class Box:\n    size = 0", "Box().put(1)", "object has no attribute 'size'", "box", None),
+        ("def _tidy(reverse): ...", "sorted([], reverse=True)", "", "", None),
+        ("class Box:\n    def __len__(self): ...", "Box().__len__()", "", "", None),
+        ("import re", "import re", "", "", None),
+    ],
+)
+def test_a_name_that_only_the_fix_has_makes_a_feature(tmp_path, added, test, error, file, name):
+    history = History(tmp_path / "box", {"box.py": BOX})
+    history.commit("Change", {"box.py": BOX + added, "test.py": test})
+    names, found = NewNames(fix_at(history.path)), None
+    try:
+        names.check_the_text()
+        names.check_failures([Failure(error, Location(f"{file}.py", 1))])
+    except Unusable as refusal:
+        found = str(refusal).split("`")[1]
+    assert found == name
+
+
+def test_twenty_cases_cost_less_than_two_copies(tmp_path):
+    chance = random.Random(1)
+    files = {f"calc/part{n}.py": chance.randbytes(10_000) for n in range(40)}
+    keys = {}
+    for name in list(files)[:20]:
+        starter, files = Snapshot(files), files | {name: chance.randbytes(10_000)}
+        keys[stored.store(tmp_path / "all", starter, Snapshot(files))] = starter, Snapshot(files)
+    assert sum(path.stat().st_size for path in (tmp_path / "all").iterdir()) < 2 * 400_000
+    assert all(stored.load(tmp_path / "all", key) == sides for key, sides in keys.items())
+
+
+def test_a_damaged_codebase_is_named_and_mended_by_storing_again(tmp_path):
+    project = Snapshot({"calc.py": b"x"})
+    key = stored.store(tmp_path, project, project)
+    (tmp_path / stored.listing(tmp_path, key)[0]["calc.py"]).write_bytes(b"junk")
+    with pytest.raises(CaseError, match="is damaged"):
+        stored.load(tmp_path, key)
+    assert stored.load(tmp_path, stored.store(tmp_path, project, project)) == (project, project)
+
+
+def test_a_listing_cannot_lead_out_of_its_folder(tmp_path):
+    project = Snapshot({"../calc.py": b"x"})
+    for key in (stored.store(tmp_path, project, project), "../other", 3):
+        with pytest.raises(CaseError):
+            stored.load(tmp_path, key)
+
+
+def test_every_slip_in_an_edited_suite_is_named(tmp_path):
+    (path := tmp_path / "suite.toml").write_text('roots = [".."]\nfailing = "a"\nseconds = {a=nan}')
+    with pytest.raises(CaseError) as raised:
+        read_suite(path)
+    assert [text.split("`")[1] for text in raised.value.args] == ["roots", "failing", "seconds"]

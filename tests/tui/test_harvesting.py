@@ -1,0 +1,38 @@
+import psutil
+
+from tests.harvest.histories import one_fix
+from tests.tui.driving import launched
+
+
+async def test_the_palette_leads_to_harvesting_and_the_browser_then_has_the_case(
+    workspace, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    one_fix(tmp_path / "a [b]")
+    async with launched(workspace) as user:
+        assert "Harvest" not in user.footer
+        await user.press("ctrl+p", *"harv", "enter")
+        await user.sees("its code and tests are run")
+        await user.press(*"x", "enter")
+        await user.sees("x is not a folder")
+        await user.press("backspace", *"'a [b]'", "enter")
+        await user.sees("Made 1 case from a [b]: AB-001.", "Three is doubled")
+        await user.press("escape")
+        await user.reaches("Browser")
+        await user.type("/doubled ab-")
+        await user.sees("AB-001", "This test fails")
+
+
+async def test_escape_stops_a_harvest_and_its_processes(workspace, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    waits = "import time\ndef test_waits():\n    time.sleep(3600)"
+    one_fix(tmp_path / "a", {"tests/test_wait.py": waits})
+    async with launched(workspace) as user:
+        others = set(psutil.Process().children())
+        await user.press("H", "a", "enter")
+        await user.sees("0 of 10", "running the whole suite")
+        hosts = set(psutil.Process().children()) - others
+        await user.press("escape")
+        await user.until(lambda: not any(host.is_running() for host in hosts))
+        assert hosts
+    assert not workspace.own_cases.exists()
