@@ -5,6 +5,7 @@ from typing import NamedTuple
 from workbench.model.case import Kind
 from workbench.model.report import VEILED, Mark, Outcome, Report, Result, Role, Verdict
 from workbench.model.rows import tally
+from workbench.present.folding import fold
 from workbench.text import count
 
 MARKS = {
@@ -14,6 +15,7 @@ MARKS = {
     Outcome.TIMEOUT: "∞",
     Outcome.SKIPPED: "-",
 }
+SOLVE_STANDS = "Your solve stands, but this version fails on the input shown."
 
 
 class Terms(NamedTuple):
@@ -46,7 +48,9 @@ def headline(report: Report) -> str:
     if report.verdict is Verdict.SOLVED:
         if report.fixtures_only:
             return f"all {total} pass (fixtures only)"
-        return f"{count(total, terms.fixture)} and {count(report.probing.count, terms.probe)} pass"
+        passing = f"{count(total, terms.fixture)} and {count(report.probing.count, terms.probe)}"
+        slow = report.probing.unfinished
+        return f"{passing} pass" + f"; {slow:,} more were too slow to finish" * bool(slow)
     return f"{passed} of {total} pass"
 
 
@@ -69,9 +73,16 @@ def particulars(fixture: Result) -> list[tuple[str, str]]:
     error = fixture.error
     skipped = "not run, after an earlier timeout or crash"
     parts = (
-        ("input", fixture.input),
-        ("expected", fixture.expected),
-        ("actual", fixture.actual),
+        *(
+            (
+                name,
+                getattr(fixture, name)
+                if fixture.role is Role.FIXTURE
+                else fold(getattr(fixture, name)),
+            )
+            for name in ("input", "expected", "actual")
+        ),
+        ("note", fixture.note),
         ("differs", fixture.difference),
         (
             "skipped",
