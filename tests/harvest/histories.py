@@ -3,8 +3,9 @@
 import os
 import subprocess
 from textwrap import dedent
+from unittest.mock import patch
 
-from workbench.authoring.harvest.harvest import Harvest
+from workbench.authoring.harvest import harvest
 from workbench.authoring.harvest.outcomes import Made
 from workbench.library.kinds import judge_for
 from workbench.model.snapshot import Snapshot
@@ -59,18 +60,18 @@ def contents(folder):
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
 
 
-def harvested(workspace, history, **options):
-    """The case that its last commit makes."""
-    (outcome,) = Harvest(workspace.root, history.path, revision="HEAD", **options).run(1)
+def outcome_of(workspace, history, sandbox):
+    """That of its last commit, tried on a host that is already running."""
+    with patch.object(harvest, "Sandbox", return_value=sandbox), patch.object(sandbox, "close"):
+        (outcome,) = harvest.Harvest(workspace.root, history.path, revision="HEAD").run(1)
+    return outcome
+
+
+def harvested(workspace, history, sandbox):
+    outcome = outcome_of(workspace, history, sandbox)
     assert isinstance(outcome, Made), outcome
     workspace.close()
     return workspace.catalog.get(outcome.id)
-
-
-def reason(workspace, history, **options):
-    """Why its last commit makes none."""
-    (outcome,) = Harvest(workspace.root, history.path, revision="HEAD", **options).run(1)
-    return outcome.reason
 
 
 def judged(case, sandbox, files):

@@ -12,7 +12,6 @@ from tests.commands import PROGRAM, run, run_json
 from tests.harvest.histories import History, contents, judged, one_fix, write
 from workbench.authoring.verify import verify
 from workbench.model.report import Outcome, Verdict
-from workbench.sandbox.sandbox import Sandbox
 from workbench.workspace.workspace import Workspace
 
 CART = """\
@@ -58,7 +57,7 @@ class Steps(unittest.TestCase):
 
 
 @pytest.fixture(scope="module")
-def shop(tmp_path_factory):
+def shop(tmp_path_factory, sandbox):
     folder = tmp_path_factory.mktemp("harvest")
     history = History(
         folder / "my shop",
@@ -109,8 +108,7 @@ def shop(tmp_path_factory):
     result = run_json("harvest", history.path, "--workspace", root)
     space = Workspace(root, print)
     hang, total = (space.catalog.get(case["id"]) for case in result["cases"])
-    with Sandbox(many_jobs=True) as sandbox:
-        yield SimpleNamespace(**locals())
+    yield SimpleNamespace(**locals())
     space.close()
 
 

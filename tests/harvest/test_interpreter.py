@@ -10,7 +10,6 @@ from tests.harvest.histories import FIXED, contents, harvested, judged, one_fix,
 from workbench.errors import CaseError
 from workbench.judge.project.interpreter import interpreter
 from workbench.model.report import Verdict
-from workbench.sandbox.sandbox import Sandbox
 from workbench.workspace.workspace import Workspace
 
 TESTS = """\
@@ -59,7 +58,7 @@ def distribution(name, version="1", plugin=""):
 
 
 @pytest.fixture(scope="module")
-def calc(tmp_path_factory):
+def calc(tmp_path_factory, sandbox):
     folder = tmp_path_factory.mktemp("interpreter")
     files = {"tests/test_more.py": TESTS, "src/calc/extra.py": ""}
     history = one_fix(folder / "my calc", files, root="src/")
@@ -78,9 +77,8 @@ def calc(tmp_path_factory):
         },
     )
     before, space = contents(history.path), Workspace(folder / "work", print)
-    case = harvested(space, history)
-    with Sandbox() as sandbox:
-        yield SimpleNamespace(**locals())
+    case = harvested(space, history, sandbox)
+    yield SimpleNamespace(**locals())
     space.close()
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.commands import run
-from tests.harvest.histories import BROKEN, History, one_fix, reason, write
+from tests.harvest.histories import BROKEN, History, one_fix, outcome_of, write
 from workbench.authoring.harvest import harvest
 from workbench.authoring.harvest.harvest import Harvest
 from workbench.errors import WorkbenchError
@@ -81,5 +81,8 @@ def test_the_repositorys_tests_run_confined(tmp_path, workspace, sandbox):
         pytest.skip("this system has no Landlock")
     test = f"def test_writing():\n    open({str(tmp_path / 'calc/left')!r}, 'w')"
     history = one_fix(tmp_path / "calc", after={"tests/test_calc.py": test})
-    assert "test_writing fails even with the fix: PermissionError" in reason(workspace, history)
+    assert (
+        "test_writing fails even with the fix: PermissionError"
+        in outcome_of(workspace, history, sandbox).reason
+    )
     assert not (history.path / "left").exists()

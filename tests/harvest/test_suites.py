@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.harvest.histories import doubling, harvested, judged, one_fix, reason
+from tests.harvest.histories import doubling, harvested, judged, one_fix, outcome_of
 from workbench.library.kinds import judge_for
 from workbench.model.report import Verdict
 
@@ -25,7 +25,7 @@ def coin(tmp_path):
         yield load
 
 
-def test_flaky_tests_and_those_with_changing_names_are_left_out(tmp_path, workspace, coin):
+def test_flaky_tests_and_those_with_changing_names_are_left_out(tmp_path, workspace, sandbox, coin):
     unsteady = f"""\
         import os, pytest
         def test_flaky():
@@ -36,7 +36,9 @@ def test_flaky_tests_and_those_with_changing_names_are_left_out(tmp_path, worksp
         def test_half(n):
             assert n
         """
-    case = harvested(workspace, one_fix(tmp_path / "calc", {"tests/test_more.py": unsteady}))
+    case = harvested(
+        workspace, one_fix(tmp_path / "calc", {"tests/test_more.py": unsteady}), sandbox
+    )
     assert case.code.suite.failing == (NEW,)
     assert [test.partition("::")[2] for test in case.code.suite.left_out] == [
         "test_flaky",
@@ -46,11 +48,11 @@ def test_flaky_tests_and_those_with_changing_names_are_left_out(tmp_path, worksp
 
 
 def test_a_test_that_fails_before_the_fix_in_two_runs_of_three_makes_no_case(
-    tmp_path, workspace, coin
+    tmp_path, workspace, sandbox, coin
 ):
     test = f"from calc import double\ndef test_it():\n    assert double(3) == 6 or {coin('001')}"
     history = one_fix(tmp_path / "calc", after={"tests/test_calc.py": test})
-    assert "flaky" in reason(workspace, history)
+    assert "flaky" in outcome_of(workspace, history, sandbox).reason
 
 
 def test_a_slow_suite_shows_its_failing_test_first_and_gets_the_time_it_needs(
@@ -63,7 +65,7 @@ def test_a_slow_suite_shows_its_failing_test_first_and_gets_the_time_it_needs(
         def test_slow():
             time.sleep(1.2 if os.path.exists({str(hurry)!r}) else 0.3)
         """
-    case = harvested(workspace, one_fix(tmp_path / "calc", {"tests/test_a_slow.py": slow}))
+    case = harvested(workspace, one_fix(tmp_path / "calc", {"tests/test_a_slow.py": slow}), sandbox)
     hurry.touch()
     gate.touch()  # loading the slow module before the first news would now fail
     with judge_for(case, sandbox) as judge, closing(judge.stages(case.code.repair)) as stages:
@@ -102,7 +104,7 @@ def test_its_settings_hold_but_for_those_of_absent_plugins(tmp_path, workspace, 
         "tests/test_more.py": more,
         "calc/doc.py": '""">>> 1\n1\n"""',
     }
-    case = harvested(workspace, one_fix(tmp_path / "calc", files))
+    case = harvested(workspace, one_fix(tmp_path / "calc", files), sandbox)
     report = judged(case, sandbox, case.code.repair.files)
     assert report.verdict is Verdict.SOLVED
     names = [test.label.partition("::")[2] for test in report.fixtures]
@@ -110,7 +112,7 @@ def test_its_settings_hold_but_for_those_of_absent_plugins(tmp_path, workspace, 
 
 
 def test_a_fix_whose_test_is_only_a_data_file_and_a_package_named_like_one_of_ours(
-    tmp_path, workspace
+    tmp_path, workspace, sandbox
 ):
     test = """\
         import pathlib, pytest
@@ -121,5 +123,7 @@ def test_a_fix_whose_test_is_only_a_data_file_and_a_package_named_like_one_of_ou
         """
     before = {"tests/test_numbers.py": test, "tests/numbers.txt": "2"}
     after = {"tests/test_calc.py": doubling("iniconfig")[0], "tests/numbers.txt": "2 5"}
-    case = harvested(workspace, one_fix(tmp_path / "ini", before, after, package="iniconfig"))
+    case = harvested(
+        workspace, one_fix(tmp_path / "ini", before, after, package="iniconfig"), sandbox
+    )
     assert case.code.suite.failing == ("tests/test_numbers.py::test_number[5]",)

@@ -107,6 +107,7 @@ def _places(fix: Fix) -> dict[str, list[str]]:
             existing = {name for name, _ in scopes(before)} | {place_of(before, old.start)}
             found = [place_of(before, line + 1) for line in old]
             found += filter(existing.__contains__, (place_of(after, line + 1) for line in new))
+            found = [name for name in found if name not in ("__version__", "__all__")]
             places[file] = list(dict.fromkeys([*places.get(file, ()), *filter(None, found)]))
     for file, names in places.items():  # a class is named only if none of its methods is
         places[file] = [n for n in names if not any(m.startswith(f"{n}.") for m in names)]

@@ -46,7 +46,7 @@ class Bench(NamedTuple):
     python: Interpreter
     compiled: Compiled
     unreliable: set[str]
-    """Tests that were flaky, or hung, even with a fix."""
+    """Tests that were flaky, or hung, even with a fix. A newer one, so no older mends them."""
 
 
 class Trial:
@@ -73,7 +73,7 @@ class Trial:
 
         self._tell("running the whole suite")
         first += self._discover((), near)
-        known = {*near, *map(module_of, evidence.after)}
+        known = {*near, *(module_of(result.label) for result in first)}
         unittests = (n for n, data in fix.repair.files.items() if b"TestCase" in data)
         if more := tuple(n for n in unittests if not is_test_module(n) and self._has_tests(n)):
             first += self._discover(more, known)
@@ -125,14 +125,12 @@ class Trial:
 
     def _discover(self, paths: tuple[str, ...], known: Iterable[str] = ()) -> list[Result]:
         """The first run of these modules on the repair, or of all that its settings choose."""
-        # The fix may be what mends a test that was unreliable, so its own modules run whole.
-        leave_out = frozenset(known).union(() if paths else self._bench.unreliable)
-        report, seconds = self._run(replace(self._plain, paths=paths, leave_out=leave_out))
+        unreliable = frozenset(self._bench.unreliable)
+        job = replace(self._plain, paths=paths, leave_out=unreliable.union(known))
+        report, seconds = self._run(job)
         if report.error:
             raise self._cannot_run(report.error)
-        aside = [
-            Result(test, Outcome.SKIPPED) for test in leave_out if module_of(test) not in known
-        ]
+        aside = [Result(t, Outcome.SKIPPED) for t in unreliable if t not in self._evidence.after]
         self._evidence.on_repair([*report.fixtures, *aside], seconds)
         self._bench.unreliable.update(
             r.label for r in report.fixtures if r.status is Outcome.TIMEOUT and "::" in r.label
