@@ -21,7 +21,7 @@ from workbench.sandbox.sandbox import Sandbox
 from workbench.text import count, one_line
 
 GIVING_UP = 20
-"""After this many candidates in a row whose tests cannot run, older ones are not tried."""
+"""After this many candidates whose tests cannot run, and no case among them, older ones are not tried."""
 _MOST_CORES = 4
 
 _Pending = tuple[str, Future[Proven] | Unusable]
