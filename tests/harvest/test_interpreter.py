@@ -53,7 +53,7 @@ def distribution(name, version="1", plugin=""):
     info = f"{name.replace('-', '_')}-{version}.dist-info"
     return {
         f"{info}/METADATA": f"Name: {name}\nVersion: {version}\n",
-        f"{info}/entry_points.txt": f"[pytest11]\n{plugin} = {plugin}\n" if plugin else "",
+        f"{info}/entry_points.txt": f"[pytest11]\n{plugin}\n" if plugin else "",
     }
 
 
@@ -61,6 +61,7 @@ def distribution(name, version="1", plugin=""):
 def calc(tmp_path_factory, sandbox):
     folder = tmp_path_factory.mktemp("interpreter")
     files = {"tests/test_more.py": TESTS, "src/calc/extra.py": ""}
+    files["pytest.ini"] = "[pytest]\nfilterwarnings = error"
     history = one_fix(folder / "my calc", files, root="src/")
     packages = environment(
         history.path / ".venv",
@@ -72,8 +73,8 @@ def calc(tmp_path_factory, sandbox):
             "editable.py": FINDER,
             "editable.pth": "import sys; '-B' in sys.orig_argv and '-P' in sys.orig_argv and "
             "__import__('editable')",
-            **distribution("pytest-counting", plugin="counting"),
-            **distribution("pytest-randomly", plugin="shuffling"),
+            **distribution("pytest-counting", plugin="asyncio = counting"),
+            **distribution("pytest-randomly", plugin="randomly = shuffling"),
         },
     )
     before, space = contents(history.path), Workspace(folder / "work", print)
@@ -84,7 +85,7 @@ def calc(tmp_path_factory, sandbox):
 
 def test_the_repositorys_venv_runs_the_tests_and_is_left_as_it_was(calc):
     assert calc.case.code.python == str(calc.history.path / ".venv/bin/python")
-    assert calc.case.code.suite.plugins == ("counting",)
+    assert calc.case.code.suite.plugins == ("asyncio",)
     report = judged(calc.case, calc.sandbox, calc.case.code.repair.files)
     assert (report.verdict, len(report.fixtures)) == (Verdict.SOLVED, 6)
     assert contents(calc.history.path) == calc.before
@@ -107,7 +108,10 @@ def test_deleting_code_does_not_bring_in_the_installed_fix(calc, deleted):
 
 @pytest.mark.parametrize(
     ("python", "words"),
-    [("gone/python", "Correct `python` in its case.toml"), ("bare/bin/python", "counting")],
+    [
+        ("gone/python", "Correct `python` in its case.toml"),
+        ("bare/bin/python", "lacks the pytest plugin asyncio"),
+    ],
 )
 def test_an_interpreter_that_has_changed_is_not_the_users_fault(
     calc, tmp_path, workspace, sandbox, python, words
@@ -121,7 +125,11 @@ def test_an_interpreter_that_has_changed_is_not_the_users_fault(
         judged(case, sandbox, case.code.repair.files)
 
 
-@pytest.mark.parametrize(("version", "lent"), [("7.4.4", True), ("8.4.0", False)])
-def test_our_pytest_is_lent_only_in_place_of_an_old_one(tmp_path, version, lent):
-    environment(tmp_path, {"pytest.py": "", **distribution("pytest", version)})
+@pytest.mark.parametrize(
+    ("version", "pluggy", "lent"),
+    [("6.2.5", "1.2", True), ("7.0.1", "1.0", True), ("7.0.1", "1.2", False)],
+)
+def test_our_pytest_is_lent_only_in_place_of_an_old_one(tmp_path, version, pluggy, lent):
+    installed = distribution("pytest", version) | distribution("pluggy", pluggy)
+    environment(tmp_path, {"pytest.py": "", "pluggy.py": "", **installed})
     assert ("pytest" in interpreter(str(tmp_path / "bin/python")).host.lent) == lent

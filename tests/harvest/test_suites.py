@@ -25,9 +25,15 @@ def coin(tmp_path):
         yield load
 
 
-def test_flaky_tests_and_those_with_changing_names_are_left_out(tmp_path, workspace, sandbox, coin):
+def test_tests_that_are_flaky_time_themselves_or_change_names_are_left_out(
+    tmp_path, workspace, sandbox, coin
+):
     unsteady = f"""\
-        import os, pytest
+        import os, pytest, time
+        def test_timed():
+            began = time.monotonic()
+            time.sleep(0.06)
+            assert time.monotonic() - began < 60
         def test_flaky():
             assert {coin("110")}
         @pytest.mark.parametrize("n", [os.getpid()])
@@ -44,6 +50,7 @@ def test_flaky_tests_and_those_with_changing_names_are_left_out(tmp_path, worksp
         "test_flaky",
         "test_half[0]",
         "test_renamed",
+        "test_timed",
     ]
 
 

@@ -58,6 +58,11 @@ class Evidence:
             and self.unsteady.isdisjoint((test, function_of(test)))
         ]
 
+    @property
+    def slow(self) -> list[str]:
+        """Those that were not over at once."""
+        return [test for test, seconds in self._after_seconds.items() if test and any(seconds)]
+
     def suite(self) -> Suite:
         kept = self.kept
         passing = dict.fromkeys(map(function_of, kept))

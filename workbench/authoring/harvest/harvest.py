@@ -21,7 +21,7 @@ from workbench.sandbox.sandbox import Sandbox
 from workbench.text import count, one_line
 
 GIVING_UP = 20
-"""After this many candidates whose tests cannot run, and no case among them, older ones are not tried."""
+"""Older commits are not tried once this many could not run, with no case made among them."""
 _MOST_CORES = 4
 
 _Pending = tuple[str, Future[Proven] | Unusable]
@@ -108,7 +108,7 @@ class Harvest:
         else:
             line = f"No usable commit among {len(self.skipped):,} in {self.project}."
         if self._not_running and (not self.made or len(self._not_running) >= GIVING_UP):
-            reason = Counter(self._not_running).most_common(1)[0][0]
+            reason = Counter(self._not_running).most_common(1)[0][0].rstrip(".")
             return f"{line} {count(len(self._not_running), 'candidate')} could not run: {reason}."
         return line
 

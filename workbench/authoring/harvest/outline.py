@@ -1,13 +1,18 @@
 """Questions to the syntax of a project's modules."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 
+from workbench.judge.project.layout import function_of
 from workbench.model.snapshot import Snapshot
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+_CLOCK = re.compile(r"\b(time|perf_counter|monotonic|process_time|default_timer|now)(_ns)?\(\)")
+_BOUND = re.compile(r"assert .* <|assertLess")
 
 
 def tree_of(project: Snapshot, name: str) -> ast.Module:
@@ -33,6 +38,19 @@ def scopes(node: ast.AST, above: str = "") -> Iterator[tuple[str, Function | ast
                 yield from scopes(child, f"{above}{child.name}.")
         elif not isinstance(child, ast.expr):
             yield from scopes(child, above)
+
+
+def function_for(project: Snapshot, test: str) -> Function | None:
+    """A test's definition, unless it is inherited or generated."""
+    module, *names = function_of(test).split("::")
+    node = dict(scopes(tree_of(project, module))).get(".".join(names))
+    return node if isinstance(node, Function) else None
+
+
+def times_itself(function: Function) -> bool:
+    """Whether it reads a clock twice, and asserts that something is less than something."""
+    source = ast.unparse(function)
+    return len(_CLOCK.findall(source)) > 1 and bool(_BOUND.search(source))
 
 
 def place_of(tree: ast.Module, line: int) -> str:

@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from workbench.authoring.harvest.fix import Fix
-from workbench.authoring.harvest.outline import Function, place_of, scopes, tree_of
+from workbench.authoring.harvest.outline import function_for, place_of, scopes, tree_of
 from workbench.authoring.harvest.trial import Proven
-from workbench.judge.project.layout import function_of, module_of
+from workbench.judge.project.layout import function_of
 from workbench.model.report import Outcome, without_addresses
 from workbench.text import count, one_line, visible
 
 _TITLE_CHARS, _LINE_CHARS = 72, 160
 _MESSAGE_LINES, _TEST_LINES = 10, 20
+_MOST_NAMES = 5
 _TRAILER = re.compile(r"^[A-Z][\w-]*-by: .*\n?", re.MULTILINE | re.IGNORECASE)
 _SCRATCH = re.compile(r"/[^\s'\"]*/fm-workbench-\w+/(project/)?")
 _WORD_BREAK = re.compile(r"_+|(?<=[a-z0-9])(?=[A-Z])")
@@ -71,10 +72,7 @@ def _ticket(proven: Proven) -> str:
 
 def _code_of(fix: Fix, test: str) -> str:
     """Without its comments and its docstring, which tend to explain the fix."""
-    node = dict(scopes(tree_of(fix.starter, module_of(test)))).get(
-        ".".join(function_of(test).split("::")[1:])
-    )
-    if not isinstance(node, Function):
+    if not (node := function_for(fix.starter, test)):
         return ""
     body = node.body[ast.get_docstring(node) is not None :]
     return "\n".join(map(ast.unparse, body))
@@ -130,4 +128,6 @@ def _hints(places: dict[str, list[str]]) -> Iterator[str]:
 
 
 def _listed(names: list[str]) -> str:
+    if len(names) > _MOST_NAMES:
+        names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} more"]
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

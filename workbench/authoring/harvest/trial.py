@@ -11,6 +11,7 @@ from workbench.authoring.harvest.evidence import Evidence
 from workbench.authoring.harvest.fix import Fix
 from workbench.authoring.harvest.new_names import NewNames
 from workbench.authoring.harvest.outcomes import DoesNotRun, Unusable
+from workbench.authoring.harvest.outline import function_for, times_itself
 from workbench.authoring.harvest.packaging import plugins_for, roots_of
 from workbench.judge.project.interpreter import Interpreter, remedy_for
 from workbench.judge.project.layout import is_for_testing, is_test_module, module_of
@@ -80,7 +81,9 @@ class Trial:
         if evidence.kept and not evidence.suite().failing:  # it changed only what tests use
             self._on_starter(evidence.suite(), evidence.suite().modules)
         self._require_failing(first)
-        evidence.unsteady |= self._bench.unreliable - set(evidence.suite().failing)
+        # One that times itself passes here, and rejects a right repair on a busier machine.
+        timed = (t for t in evidence.slow if (f := function_for(fix.repair, t)) and times_itself(f))
+        evidence.unsteady |= self._bench.unreliable.union(timed) - set(evidence.suite().failing)
 
         suite = self._settle()
         names.check_failures(self._failures())

@@ -10,19 +10,20 @@ from workbench.errors import WorkbenchError
 from workbench.judge.project.protocol import HOST
 from workbench.sandbox.protocol import UNTIMED, Host
 
-_OLDEST_PYTHON, _OLDEST_PYTEST = (3, 11), (8, 4)
+_OLDEST_PYTHON = (3, 11)
+_OLDEST = {"pytest": (7, 0), "pluggy": (1, 2)}  # our plugin's hooks need these
 _PYTEST = ("pytest", "_pytest", "py", "pluggy", "iniconfig")
 _ITS_NEEDS = ("packaging", "pygments")  # a project may need these too, so its own are preferred
 
 # Any Python can run as much of this as it takes to say that it is too old.
 _QUESTIONS = f"""\
 import json, sys
-facts = dict(path=sys.executable, version=sys.version_info[:2], pytest="", has=[], plugins=[])
+facts = dict(path=sys.executable, version=sys.version_info[:2], has=[], plugins=[])
 if facts["version"] >= {_OLDEST_PYTHON}:
     from importlib import metadata, util
     facts["has"] = [name for name in {_PYTEST + _ITS_NEEDS} if util.find_spec(name)]
-    for found in metadata.distributions(name="pytest"):
-        facts["pytest"] = facts["pytest"] or found.version
+    for name in {list(_OLDEST)}:
+        facts[name] = next((found.version for found in metadata.distributions(name=name)), "")
     points = metadata.entry_points(group="pytest11")
     facts["plugins"] = [(point.name, point.dist.name or "") for point in points]
 print("\\n" + json.dumps(facts))
@@ -31,6 +32,7 @@ _MISSING = {
     r"No module named '([\w.]+)'": "the module {}",
     r"No package metadata was found for (\S+)": "the package {}",
     r"could not import '([\w.]+)'": "the module {}",
+    r"the plugin '(.+)' is not installed": "the pytest plugin {}",
     r"fixture '(\w+)' not found": "the pytest plugin with the fixture {}",
     r"(async) def functions are not natively supported": "a pytest plugin for {} tests",
 }
@@ -71,8 +73,8 @@ def interpreter(path: str) -> Interpreter:
             f"{path} is Python {theirs}, and the workbench runs tests only under {oldest} or newer."
         )
     lent = [name for name in _ITS_NEEDS if name not in facts["has"]]
-    pytest = tuple(map(int, re.findall(r"\d+", facts["pytest"])[:2]))
-    if pytest < _OLDEST_PYTEST or "pytest" not in facts["has"]:
+    found = {name: tuple(map(int, re.findall(r"\d+", facts[name])[:2])) for name in _OLDEST}
+    if any(found[name] < oldest or name not in facts["has"] for name, oldest in _OLDEST.items()):
         lent += _PYTEST
     if facts["path"] == sys.executable:
         return Interpreter("", HOST, dict(facts["plugins"]))

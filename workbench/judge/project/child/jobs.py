@@ -9,9 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from workbench.judge.project.child import checkout, own_modules
+from workbench.judge.project.child import checkout, own_modules, settings
 from workbench.judge.project.child.plugin import Reporter
-from workbench.judge.project.child.settings import Settings
 from workbench.judge.project.protocol import FOLDER, RunTests
 from workbench.sandbox.child.runtime import Runtime
 from workbench.sandbox.protocol import UNTIMED, Alive
@@ -58,8 +57,8 @@ def perform(job: RunTests, runtime: Runtime) -> None:
     arguments = ["--assert=plain"] * bool(job.watch.spans) + [f"./{name}" for name in job.paths]
     plugins: list[object] = [Reporter(job, runtime, folder)]
     if job.setting:
-        plugins.append(settings := Settings(job, runtime))
-        arguments[:0] = settings.arguments()
+        plugins.append(settings.Settings(job, runtime))
+        arguments[:0] = settings.OPTIONS.split()
     _run_pytest(scratch, folder, arguments, plugins)
 
 
@@ -67,4 +66,7 @@ def _run_pytest(scratch: Path, folder: Path, arguments: list[str], plugins: list
     (scratch / "pytest.ini").touch()  # ends the search for settings in the folders above
     places = {"rootdir": folder, "confcutdir": folder, "basetemp": scratch / "tmp"}
     options = [*_OPTIONS.split(), *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split())]
+    if pytest.version_tuple < (8, 4):  # a project's own, from before that flag
+        options.remove("--disable-plugin-autoload")
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     pytest.main([*options, *(f"--{k}={v}" for k, v in places.items()), *arguments], plugins)

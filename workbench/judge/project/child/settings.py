@@ -16,20 +16,25 @@ from workbench.sandbox.child.runtime import Runtime
 from workbench.sandbox.protocol import NotLoaded
 
 _MARKS = ("timeout", "flaky", "xdist_group", "no_cover", "forked", "order")
+OPTIONS = (
+    "--maxfail=0 -o required_plugins= --benchmark-disable "
+    "-W ignore::pytest.PytestAssertRewriteWarning"  # plugins are imported as they are
+)
 
 
 class Settings:
     def __init__(self, job: RunTests, runtime: Runtime) -> None:
         self._job, self._runtime = job, runtime
 
-    def arguments(self) -> list[str]:
-        plugins = self._job.setting.plugins if self._job.setting else ()
-        ours = ["--maxfail=0", "-o", "required_plugins=", "--benchmark-disable"]
-        return [*ours, *(f"-p{name}" for name in plugins)]
-
     @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_cmdline_parse(self) -> Generator[None, Any, Any]:
+    def pytest_cmdline_parse(
+        self, pluginmanager: pytest.PytestPluginManager
+    ) -> Generator[None, Any, Any]:
         try:
+            for name in self._job.setting.plugins if self._job.setting else ():
+                pluginmanager.load_setuptools_entrypoints("pytest11", name)
+                if not pluginmanager.has_plugin(name):
+                    raise LookupError(f"the plugin {name!r} is not installed")
             return (yield)
         except Exception as error:
             self._runtime.emit(NotLoaded(Failure(f"pytest cannot start: {error}")))
