@@ -13,12 +13,19 @@ from workbench.text import unwrap
 
 ID_RULE = "an id is up to 16 letters, a hyphen and up to 16 digits, such as WB-001"
 
+DRILL_PREFIX, DRILLS = "DRILL-", "Drills"
+"""How a drill's id begins, and its category."""
+
 _ID = re.compile(r"[A-Za-z]{1,16}-[0-9]{1,16}")
 
 
 def parse_id(text: str) -> str | None:
     """The id in its stored, upper-case form, or None. An id becomes a file name."""
     return text.upper() if _ID.fullmatch(text) else None
+
+
+def is_drill(case_id: str) -> bool:
+    return case_id.startswith(DRILL_PREFIX)
 
 
 class Kind(StrEnum):
@@ -30,6 +37,7 @@ class Origin(StrEnum):
     BUNDLED = "bundled"
     OWN = "own"
     IMPORTED = "imported"
+    PACK = "pack"
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,11 @@ class Summary:
     difficulty: int | None
     origin: Origin
     kind: Kind = Kind.FUNCTION
+
+    @property
+    def is_published(self) -> bool:
+        """It is Failure Map's, imported by itself or in a pack. The archive gives no difficulty."""
+        return self.difficulty is None
 
 
 class Tool(StrEnum):
@@ -102,4 +115,4 @@ class Case(Summary):
 
     def flowing(self, prose: str) -> str:
         """One of this case's texts with a line for each paragraph, ready to be wrapped."""
-        return prose if self.origin is Origin.IMPORTED else unwrap(prose)
+        return prose if self.is_published else unwrap(prose)

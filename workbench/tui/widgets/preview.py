@@ -18,6 +18,7 @@ from workbench.tui.widgets.pane import TextPane
 _RESTING_SECONDS = 0.12  # a starter is run only where the cursor stays
 _NOT_RUN = {
     Origin.IMPORTED: "Imported. Its fixtures run once you open it.",
+    Origin.PACK: "From a pack. Its fixtures run once you open it.",
     Origin.OWN: "From your workspace. Its fixtures run once you open it.",
 }
 
@@ -42,7 +43,7 @@ class Preview(TextPane):
             return
         done = f"{standing.solved:,} solved, {standing.started:,} started"
         text = f"{count(standing.total, 'case')}: {done}."
-        self.show(prose(f"{text}\n\nPress enter to open or close the category."))
+        self.show(prose(f"{text}\n\nPress enter to open or close it."))
 
     def forget(self) -> str | None:
         """Stop any work for the case that is shown, and return its id."""
@@ -86,7 +87,7 @@ def _is_run(case: Case) -> bool:
 
 
 def _preview(case: Case, fixtures: Sequence[Result]) -> list[Block]:
-    imported = case.origin is Origin.IMPORTED
+    imported = case.is_published
     failing = list(dict.fromkeys(f.label for f in fixtures if not f.passed))
     if failing:
         summary = line(("The starter fails: ", "warn"), " · ".join(failing[:12]))
