@@ -9,6 +9,7 @@ from workbench.authoring.harvest import harvest
 from workbench.authoring.harvest.outcomes import Made
 from workbench.library.kinds import judge_for
 from workbench.model.snapshot import Snapshot
+from workbench.sandbox.sandbox import Sandbox
 
 BROKEN, FIXED = "def double(n):\n    return n + 2\n", "def double(n):\n    return n * 2\n"
 
@@ -67,8 +68,9 @@ def outcome_of(workspace, history, sandbox):
     return outcome
 
 
-def harvested(workspace, history, sandbox):
-    outcome = outcome_of(workspace, history, sandbox)
+def harvested(workspace, history, sandbox=None):
+    with Sandbox(many_jobs=True) as own:
+        outcome = outcome_of(workspace, history, sandbox or own)
     assert isinstance(outcome, Made), outcome
     workspace.close()
     return workspace.catalog.get(outcome.id)
