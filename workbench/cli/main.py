@@ -31,6 +31,7 @@ _MODULES = {
         "check": "check",
         "drill": "drill",
         "group_report": "report",
+        "harvest": "harvest",
         "importing": "import remove",
         "inspect": "trace debug",
         "pack": "pack",

@@ -210,6 +210,11 @@ class WorkbenchApp(App[None]):
         screen = Import(self.workspace)
         self.push_screen(screen, lambda _: self.browser.action_reload(screen.first_case))
 
+    def action_harvest(self) -> None:
+        from workbench.tui.screens.harvesting import Harvesting
+
+        self.push_screen(Harvesting(self.workspace), lambda _: self.browser.action_reload())
+
     async def action_quit(self) -> None:
         self._after_editing(self.exit)
 

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from workbench.judge.project.child import checkout
+from workbench.judge.project.child import checkout, own_modules, settings
 from workbench.judge.project.child.plugin import Reporter
 from workbench.judge.project.protocol import FOLDER, RunTests
 from workbench.sandbox.child.runtime import Runtime
+from workbench.sandbox.protocol import UNTIMED, Alive
 
 _OPTIONS = (
     "-qq --no-header --no-summary --tb=native --capture=no --color=no --disable-plugin-autoload "
@@ -41,18 +42,31 @@ def warm_up() -> None:
 
 def perform(job: RunTests, runtime: Runtime) -> None:
     scratch = Path.cwd()
+    if job.setting:
+        runtime.emit(Alive(UNTIMED))  # its plugins may be slow to load
     folder = scratch / FOLDER
     checkout.write(folder, job.project, job.bytecode)
-    checkout.put_first_on_path(folder, job.project)
+    if job.setting:
+        own_modules.insist(folder, job.setting)
+    else:
+        checkout.put_first_on_path(folder, job.project)
+    sys.dont_write_bytecode = False
     runtime.files.update({str(folder / name): name for name in job.project.files})
     os.chdir(folder)
     # A recording should show the test as it was written, and not as pytest rewrites it.
     arguments = ["--assert=plain"] * bool(job.watch.spans) + [f"./{name}" for name in job.paths]
-    _run_pytest(scratch, folder, arguments, [Reporter(job, runtime, folder)])
+    plugins: list[object] = [Reporter(job, runtime, folder)]
+    if job.setting:
+        plugins.append(settings.Settings(job, runtime))
+        arguments[:0] = settings.OPTIONS.split()
+    _run_pytest(scratch, folder, arguments, plugins)
 
 
 def _run_pytest(scratch: Path, folder: Path, arguments: list[str], plugins: list[object]) -> None:
     (scratch / "pytest.ini").touch()  # ends the search for settings in the folders above
     places = {"rootdir": folder, "confcutdir": folder, "basetemp": scratch / "tmp"}
     options = [*_OPTIONS.split(), *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split())]
+    if pytest.version_tuple < (8, 4):  # a project's own, from before that flag
+        options.remove("--disable-plugin-autoload")
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     pytest.main([*options, *(f"--{k}={v}" for k, v in places.items()), *arguments], plugins)
