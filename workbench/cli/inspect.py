@@ -3,7 +3,6 @@
 import difflib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,17 +19,13 @@ from workbench.cli.options import (
     workspace_option,
 )
 from workbench.cli.output import say, say_json
-from workbench.cli.reports import fixture_json
-from workbench.debugger import trace as tracing
-from workbench.debugger.trace import Trace
+from workbench.debugger.stopping import stop_in_pdb
 from workbench.errors import WorkbenchError
 from workbench.judge.harness import Harness
 from workbench.library.kinds import judge_for
 from workbench.model.report import Result, Target, reproduces
 from workbench.present.folding import fold
-from workbench.present.trace_wording import trace_ending
 from workbench.sandbox.sandbox import Sandbox
-from workbench.text import one_line
 
 
 def _choosing_a_fixture(command: Callable[..., None]) -> Callable[..., None]:
@@ -52,22 +47,26 @@ def _choosing_a_fixture(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @_choosing_a_fixture
+@click.option("--why", metavar="PATH", help="The writes behind a value, such as self.lots[0].cost.")
+@click.option(
+    "--at", type=click.IntRange(0), metavar="STEP", help="For --why. The last if omitted."
+)
 @json_option
-def trace(as_json: bool, **choice: Any) -> None:
-    """Print each line that a fixture runs, with the locals."""
+def trace(as_json: bool, why: str | None, at: int | None, **choice: Any) -> None:
+    """Print each line that a fixture runs, with what it wrote."""
+    from workbench.cli import traces  # the other commands do not need the recorder
+    from workbench.debugger.trace import trace as record
+
+    if why is None and at is not None:
+        raise click.UsageError("--at goes with --why.")
     with _chosen(**choice) as (harness, target):
-        result = tracing.trace(harness, target)
-    if not as_json:
-        _say_trace(target, result)
+        recorded = record(harness, target)
+    links = None if why is None else traces.writes_behind(recorded, why, at)
+    if as_json:
+        say_json(traces.trace_json(recorded, links))
         return
-    keys = ("line", "function", "locals", "depth", "printed")
-    steps = [
-        {key: getattr(s, key) for key in keys} | {"file": result.solution.name_of(s.file)}
-        for s in result.steps
-        if s.kind == "line"
-    ]
-    fixture = fixture_json(result.result, result.solution) if result.result else None
-    say_json({"steps": steps, "truncated": result.truncated, "result": fixture})
+    say(fold(target.result.input) or target.result.label, bold=True)
+    traces.say_steps(recorded) if links is None else traces.say_links(recorded, links)
 
 
 @click.command()
@@ -75,7 +74,7 @@ def trace(as_json: bool, **choice: Any) -> None:
 def debug(**choice: Any) -> None:
     """Open pdb at the top of solve, on a fixture."""
     with _chosen(**choice) as (harness, target):
-        tracing.debug(harness, target)
+        stop_in_pdb(harness, target)
 
 
 @contextmanager
@@ -122,23 +121,3 @@ def _choose(fixtures: tuple[Result, ...], label: str | None, index: int | None, 
             return fixture
     indexes = ", ".join(str(f.index) for f in labelled[:12])
     raise WorkbenchError(f"No such fixture has the index {index} for N = {n}. Try {indexes}.")
-
-
-def _say_trace(target: Target, result: Trace) -> None:
-    say(fold(target.result.input) or target.result.label, bold=True)
-    text, file = cache(lambda name: result.solution.text(name).split("\n")), ""
-    for step, changed in zip(result.steps, result.changes(), strict=True):
-        indent = " " * 6 + "  " * min(step.depth - 1, 10)
-        for printed in step.printed.splitlines():
-            say(f"{indent}  printed: {printed}")
-        for name in changed:
-            say(f"{indent}  {name} = {one_line(step.locals[name])}", "cyan")
-        if file != (file := step.file):
-            say(file, bold=True)
-        if step.kind == "line":
-            lines = text(file)
-            say(f"{step.line:>4}{indent[4:]}{''.join(lines[step.line - 1 : step.line]).strip()}")
-        else:
-            verb = "returns" if step.kind == "return" else "raises"
-            say(f"{indent}  {step.function} {verb} {step.outcome}", "yellow")
-    say(trace_ending(result), bold=True)

@@ -52,7 +52,7 @@ class Step:
 
     @property
     def printed(self) -> str:
-        """What its line printed."""
+        """Since the step before."""
         return self.recording.printed.get(self.number, "")
 
 
@@ -88,7 +88,7 @@ class Recording:
         self.sources = {self.memory.text(file): text for file, text in sources.items()}
         """The text of each file that ran."""
         self.printed = self._joined(tables.Passages(*columns("printed", 2)))
-        """By the step that printed it."""
+        """By the first step after it was printed."""
         self._statements: dict[str, dict[int, Statement]] = {}
 
     def __len__(self) -> int:

@@ -80,6 +80,20 @@ class State:
         """Whether unfolding the node leads to something that was just written."""
         return node.value in self._above_changes
 
+    def changed_inside(self, node: Node) -> Iterator[Node]:
+        """What was just written below a node, the nearest first."""
+        pending, met = [node] if self.holds_change(node) else [], {node.value}
+        for parent in pending:
+            for owner, key, value in held_by(self._memory, parent.value, self.step):
+                below = value in self._above_changes and value not in met
+                if below or key in self._written.get(owner, ()):
+                    child = parent.child(Slot(owner, key), value)
+                    met.add(value)
+                    if self.old(child, 1) is None:
+                        pending.append(child)
+                    else:
+                        yield child
+
     def aliases(self, node: Node) -> list[str]:
         """A few other paths to the same object. In a cycle, one of them is an ancestor's."""
         if node.shape < Shape.CHANGING or self._memory.type_name(node.value) == "tuple":

@@ -142,7 +142,7 @@ class Passages(NamedTuple):
     """Pieces of a long text, in order."""
 
     of: Column
-    """For a source, the file's name. For printed text, the step that printed it."""
+    """For a source, the file's name. For printed text, the first step after it."""
     text: Column
 
 

@@ -1,47 +1,56 @@
-"""Runs one check again, to record its steps or to stop in pdb."""
+"""Runs one check again, to record it."""
 
-from dataclasses import dataclass, replace
+from collections import deque
+from collections.abc import Generator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from workbench.debugger.child.tracer import Cut, Step, Tracer
+from workbench.debugger.child.tracer import Recorded, Tracer
+from workbench.debugger.recording import Recording
+from workbench.debugger.tables import Chunk
 from workbench.judge.harness import Harness, unloadable
 from workbench.model.report import Outcome, Result, Target
 from workbench.model.snapshot import Snapshot
-from workbench.sandbox.processes import run_on_terminal
 from workbench.sandbox.protocol import Judged, Lost, NotLoaded
+
+_SLOWER = 10
+"""Being traced slows library code too, and that time cannot be told from the solution's own."""
 
 
 @dataclass(frozen=True)
 class Trace:
     solution: Snapshot
-    steps: tuple[Step, ...]
-    truncated: bool
-    result: Result | None
-    """None if the trace was cut first."""
+    chunks: tuple[Chunk, ...] = field(repr=False)
+    finished: bool = True
+    result: Result | None = None
+    """None if the recording was cut first."""
 
-    def changes(self) -> list[list[str]]:
-        """For each step, the locals that are new or different since its frame's last step."""
-        frames: dict[tuple[int, str], dict[str, str]] = {}
-        changes = []
-        for step in self.steps:
-            before = frames.pop((step.depth, step.function), {})
-            changes.append(
-                [name for name, value in step.locals.items() if before.get(name) != value]
-            )
-            if step.kind != "return":
-                frames[step.depth, step.function] = step.locals
-        return changes
+    @cached_property
+    def recording(self) -> Recording:
+        return Recording(self.chunks)
+
+    @property
+    def truncated(self) -> bool:
+        timed_out = self.result is not None and self.result.status is Outcome.TIMEOUT
+        return timed_out or self.recording.cut is not None
 
 
 def trace(harness: Harness, target: Target) -> Trace:
+    return deque(growing_trace(harness, target), 1)[0]
+
+
+def growing_trace(harness: Harness, target: Target) -> Generator[Trace, None, None]:
+    """What has been recorded so far, again and again. Closing the iterator ends the run."""
     (job, spans, solution), chosen = harness.rerun(target, Tracer), target.result
-    steps, result = [], None
+    if job.timeout and chosen.status not in (Outcome.TIMEOUT, Outcome.SKIPPED):
+        job = replace(job, timeout=job.timeout * _SLOWER)
+    chunks, result = [], None
     with harness.sandbox.run(job) as events:
         for event in events:
             match event:
-                case Step():
-                    steps.append(event)
-                case Cut():
-                    return Trace(solution, tuple(steps), True, None)
+                case Recorded(chunk):
+                    chunks.append(chunk)
+                    yield Trace(solution, tuple(chunks), finished=False)
                 case NotLoaded(error):
                     raise unloadable(error)
                 case Judged() if event.result.spans[-1] in spans:
@@ -49,14 +58,11 @@ def trace(harness: Harness, target: Target) -> Trace:
                     break
                 case Lost():
                     result = event.result("", harness.timeout)
-    if result is None:
-        return Trace(solution, tuple(steps), False, None)
-    same = {key: getattr(chosen, key) for key in ("label", "role", "variant", "index", "arguments")}
-    return Trace(solution, tuple(steps), result.status is Outcome.TIMEOUT, replace(result, **same))
-
-
-def debug(harness: Harness, target: Target) -> None:
-    """Give the terminal to pdb until the user leaves it. Call it from the main thread."""
-    from workbench.debugger.child.prompt import Debugging  # pdb takes 20 ms to import
-
-    run_on_terminal(harness.rerun(target, Debugging).job)
+    if result:
+        # The recorder has taken what was printed.
+        kept = ("label", "role", "variant", "index", "arguments", "output")
+        result = replace(result, **{key: getattr(chosen, key) for key in kept})
+        if chosen.arguments and chosen.expected is None:
+            status = result.status if result.error else Outcome.SKIPPED  # nothing to compare with
+            result = replace(result, status=status, expected=None, difference=None)
+    yield Trace(solution, tuple(chunks), result=result)

@@ -40,6 +40,8 @@ class Answer:
     how: How
     reads: list[Node]
     """What that step's line read for it, the likeliest to matter first. Each can be asked."""
+    seen: int = 0
+    """For a write, the first step that has it: after any call that its line made."""
 
     @cached_property
     def condition(self) -> Condition | None:
@@ -78,7 +80,7 @@ def why_step(recording: Recording, step: int) -> Answer:
 
 def chain(node: Node, most: int = CHAIN) -> list[Link]:
     """The writes behind a value, the latest first. Of more than `most`, those nearest to it."""
-    links: dict[tuple[int, object], Link] = {}
+    links: dict[tuple[int, object], tuple[int, Link]] = {}
     asked: set[tuple[object, int]] = set()
     pending = [node]
     for subject in pending:
@@ -92,10 +94,9 @@ def chain(node: Node, most: int = CHAIN) -> list[Link]:
             continue
         at = node.recording[answer.step]
         link = Link(at.number, at.file, at.line, subject.path, subject.text())
-        links[answer.step, subject.slot] = link
+        links[answer.step, subject.slot] = max(answer.seen, answer.step), link
         pending += answer.reads
-
-    return sorted(links.values(), key=lambda link: -link.step)
+    return [link for _, link in sorted(links.values(), key=lambda timed: -timed[0])]
 
 
 def _given_back(subject: Node) -> Answer:
@@ -131,7 +132,7 @@ def _written(subject: Node, row: int, how: How) -> Answer:
     found = reads(run, parts)
     if name and (caught := _caught(run, subject)):
         found.insert(0, caught)
-    return Answer(recording, subject, step, how, _ranked(found, subject, run))
+    return Answer(recording, subject, step, how, _ranked(found, subject, run), seen)
 
 
 def _passed(subject: Node, call: int, name: str) -> Answer:
@@ -141,7 +142,7 @@ def _passed(subject: Node, call: int, name: str) -> Answer:
         return Answer(recording, subject, start, How.PASSED, [])
     run = Run.at(recording, step, start if step == recording.steps.caller[start] else None)
     found = reads(run, sources.of_argument(run, call, name))
-    return Answer(recording, subject, step, How.PASSED, _ranked(found, subject, run))
+    return Answer(recording, subject, step, How.PASSED, _ranked(found, subject, run), start)
 
 
 def _caught(run: Run, subject: Node) -> Node | None:

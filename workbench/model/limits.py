@@ -22,7 +22,7 @@ SHRINK_SECONDS = 4.0
 """In a case that states no range."""
 FOLDED_CHARS = 600
 """A longer counterexample is shown folded, and is found afresh instead of being kept."""
-TRACE_STEPS = 5_000
+TRACE_STEPS = 200_000
 TRACE_VALUE_CHARS = 500
 PROJECT_FILES = 2_000
 PROJECT_BYTES = 16 * 2**20

@@ -1,21 +1,56 @@
 """The words for a trace."""
 
+from workbench.debugger.conditions import Condition
+from workbench.debugger.nodes import Node
 from workbench.debugger.trace import Trace
-from workbench.model import limits
-from workbench.model.report import Role
+from workbench.debugger.why import Answer, How
+from workbench.model.report import Outcome
+from workbench.present.folding import fold
 
 
 def trace_ending(trace: Trace) -> str:
-    if trace.result is None:
-        cut = f"Cut after {limits.TRACE_STEPS:,} steps. Is a loop making no progress?"
-        return cut if trace.truncated else "The fixture code did not reach this fixture."
     result = trace.result
+    if result is None:
+        if cut := trace.recording.cut:
+            return f"Cut because {cut}." + " Is a loop making no progress?" * cut.endswith("steps")
+        return "The fixture code did not reach this fixture."
     if result.error:
-        return f"Ends with {'a timeout: it ' if trace.truncated else ''}{result.error.message}"
+        late = result.status is Outcome.TIMEOUT
+        return f"Ends with {'a timeout: it ' * late}{result.error.message}"
     if result.actual is None:
         return f"Ends: the test has {result.status}"
-    if result.expected in (None, "None") and result.role is not Role.FIXTURE:
-        return f"Ends with {result.actual}"
-    return f"Ends with {result.actual}, " + (
-        "as expected" if result.passed else f"expected {result.expected}"
-    )
+    if result.passed:
+        return f"Ends with {fold(result.actual)}, as expected"
+    expected = f", expected {fold(result.expected)}" if result.expected else ""
+    return f"Ends with {fold(result.actual)}{expected}"
+
+
+def question(answer: Answer) -> str:
+    """What was asked about, in a few words."""
+    subject = answer.subject
+    if isinstance(subject, Node):
+        return subject.path
+    return subject.text if subject else f"line {answer.recording[answer.step].line}"
+
+
+def came_about(answer: Answer) -> str:
+    """What follows the subject, as in "was written on line 17, from:"."""
+    line = answer.recording[answer.step].line
+    if answer.how is How.UNSEEN:
+        return "was written by no recorded line. It first shows here."
+    if answer.how is How.PASSED and not answer.reads and answer.recording[answer.step].event:
+        return "was passed in from outside your code."
+    verb = {
+        How.BUILT: "was put there",
+        How.TESTED: "was tested" if answer.subject else "runs",
+    }.get(answer.how, answer.how)
+    where = f" on line {line}" * bool(answer.subject)
+    return f"{verb}{where}" + (", from:" if answer.reads else ", from no other value.")
+
+
+def outcome_of(condition: Condition) -> str:
+    if condition.text.startswith(("for ", "async for ")):
+        return "had another item" if condition.held else "had run out"
+    if condition.text.startswith(("except", "case ")):
+        return "matched" if condition.held else "did not match"
+    return "was true" if condition.held else "was false"

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.sandbox.protocol import Host, Job
+from workbench.sandbox.protocol import AGAIN, Host, Job
 
 _BOOT = """\
 import sys
@@ -76,22 +76,30 @@ class HostProcess:
 
 
 def run_on_terminal(job: Job) -> None:
-    """Give the terminal to a confined worker until it ends. Call it from the main thread."""
-    reading, writing = os.pipe()
+    """Give the terminal to a confined worker until it ends. Call it from the main thread.
+
+    If it exits with AGAIN, another takes the same job in the same scratch folder.
+    """
     before = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the worker's meanwhile
     try:
         with tempfile.TemporaryDirectory(prefix="fm-workbench-", dir=_temp_folder()) as scratch:
-            child = _start("terminal", str(reading), scratch, pass_fds=[reading])
-            try:
-                os.close(reading)
-                with suppress(BrokenPipeError), open(writing, "wb") as pipe:
-                    pickle.dump(job, pipe)
-                child.wait()
-            finally:
-                child.kill()
-                child.wait()
+            while _run_once(job, scratch) == AGAIN:
+                pass
     finally:
         signal.signal(signal.SIGINT, before)
+
+
+def _run_once(job: Job, scratch: str) -> int:
+    reading, writing = os.pipe()
+    child = _start("terminal", str(reading), scratch, pass_fds=[reading])
+    try:
+        os.close(reading)
+        with suppress(BrokenPipeError), open(writing, "wb") as pipe:
+            pickle.dump(job, pipe)
+        return child.wait()
+    finally:
+        child.kill()
+        child.wait()
 
 
 def _start(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":

@@ -16,6 +16,8 @@ _E = TypeVar("_E", bound=Event)
 
 UNTIMED = 60.0
 """The patience with a worker that is starting, or doing work of ours."""
+AGAIN = 75
+"""The exit code by which a worker that has the terminal asks to be started afresh."""
 
 _EVENTS: dict[str, type[Event]] = {}
 _encode = json.JSONEncoder(

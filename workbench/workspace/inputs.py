@@ -1,4 +1,4 @@
-"""Arguments worth remembering for a case: its counterexamples, and inputs that the user kept."""
+"""What is worth remembering for a case: its counterexamples, and the user's inputs and watches."""
 
 import ast
 from collections.abc import Callable
@@ -12,7 +12,7 @@ MAX_COUNTEREXAMPLES = 20
 
 
 class Inputs:
-    """Each is a tuple literal."""
+    """Each input is a tuple literal. A watch is a path, such as `self.lots[0]`."""
 
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         then = "Work goes on without it."
@@ -41,6 +41,16 @@ class Inputs:
     def remove(self, arguments: str) -> None:
         self._file.update(lambda t: t | {"kept": [a for a in t.get("kept", []) if a != arguments]})
 
+    def watches(self) -> list[str]:
+        return list(self._file.read().get("watches", []))
+
+    def watch(self, path: str, *, on: bool = True) -> None:
+        def change(table: Table) -> Table:
+            others = [other for other in table.get("watches", []) if other != path]
+            return table | {"watches": others + [path] * on}
+
+        self._file.update(change)
+
 
 def _current(table: Table, case_version: str) -> list[str]:
     return (
@@ -55,7 +65,9 @@ def _merge(ours: Table, theirs: Table) -> Table:
     """
     kept = dict.fromkeys([*ours.get("kept", []), *theirs.get("kept", [])])
     agreed = [a for a in ours.get("counterexamples", []) if a in theirs.get("counterexamples", [])]
-    return theirs | ours | {"kept": list(kept), "counterexamples": agreed}
+    merged = theirs | ours | {"kept": list(kept), "counterexamples": agreed}
+    watches = dict.fromkeys([*ours.get("watches", []), *theirs.get("watches", [])])
+    return merged | {"watches": list(watches)} if watches else merged
 
 
 def _validate(table: Table) -> None:
@@ -64,6 +76,9 @@ def _validate(table: Table) -> None:
         texts = table.get(key, [])
         if not isinstance(texts, list) or not all(map(_is_tuple_literal, texts)):
             raise ValueError(f"`{key}` is not a list of tuple literals")
+    watches = table.get("watches", [])
+    if not isinstance(watches, list) or not all(isinstance(path, str) for path in watches):
+        raise ValueError("`watches` is not a list of texts")
 
 
 def _is_tuple_literal(text: object) -> bool:

@@ -1,16 +1,33 @@
 """A real pdb on one check, in a worker that has the terminal."""
 
+import bdb
+import io
+import json
+import os
 import pdb
+import re
 import sys
-from collections.abc import Collection
-from types import FrameType
-from typing import Any
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import FrameType, SimpleNamespace
+from typing import Any, cast
 
 from workbench.model.report import Result
 from workbench.sandbox.child.observer import Observer
 from workbench.sandbox.child.runtime import Runtime
 from workbench.sandbox.child.terminal import leave
+from workbench.sandbox.protocol import AGAIN
 from workbench.text import visible
+
+_INNER_SCOPE = re.compile(r"\b(for|lambda)\b")
+
+
+class _Unbuffered(io.StringIO):
+    """Commands from a pipe, read no further than needed, so that a restart gets the rest."""
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        return io.FileIO(0, closefd=False).readline().decode(errors="replace")
 
 
 class _Pdb(pdb.Pdb):
@@ -19,6 +36,52 @@ class _Pdb(pdb.Pdb):
     def __init__(self, files: Collection[str]) -> None:
         super().__init__(readrc=False)
         self._files = files
+        self._kept = Path.cwd() / ".breakpoints.json"
+        if not os.isatty(0):
+            self.stdin, self.use_rawinput = _Unbuffered(), False
+
+    def do_run(self, arg: str) -> None:
+        """restart
+
+        Run this check again from its start, with the same breakpoints.
+        """
+        points = [point for point in bdb.Breakpoint.bpbynumber if point and point.enabled]
+        fields = [(p.file, p.line, p.temporary, p.cond, p.funcname) for p in points]
+        self._kept.write_text(json.dumps(fields))
+        self.message("Restarting.")
+        leave(AGAIN)
+
+    do_restart = do_run
+
+    def restore_breakpoints(self) -> None:
+        for fields in json.loads(self._kept.read_text()) if self._kept.exists() else ():
+            self.set_break(*fields)
+
+    def default(self, line: str) -> None:
+        with self._sharing_locals(line):
+            super().default(line)
+
+    def _getval(self, arg: str) -> Any:
+        with self._sharing_locals(arg):
+            return super()._getval(arg)
+
+    def _getval_except(self, arg: str, frame: FrameType | None = None) -> Any:
+        with self._sharing_locals(arg):
+            return super()._getval_except(arg, frame)
+
+    @contextmanager
+    def _sharing_locals(self, source: str) -> Iterator[None]:
+        """Under `eval`, a comprehension or a lambda can only see names that are global."""
+        frame = self.curframe
+        if frame and _INNER_SCOPE.search(source):
+            # Before 3.13, reading `f_locals` again would undo what was assigned at the prompt.
+            names = frame.f_locals if sys.version_info >= (3, 13) else self.curframe_locals
+            stand_in = SimpleNamespace(f_globals={**frame.f_globals, **names}, f_locals=names)
+            self.curframe = cast(FrameType, stand_in)
+        try:
+            yield
+        finally:
+            self.curframe = frame
 
     def canonic(self, filename: str) -> str:
         """The text that runs is cached under this very name, which need not be a path."""
@@ -70,5 +133,6 @@ class Debugging(Observer):
             return None
         self._started = True
         self._pdb.reset()
+        self._pdb.restore_breakpoints()
         sys.settrace(self._pdb.trace_dispatch)
         return self._pdb.trace_dispatch(frame, event, arg)

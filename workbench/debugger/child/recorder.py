@@ -21,8 +21,8 @@ from workbench.debugger.child.shadows import Shadow
 from workbench.debugger.child.suspects import Suspects
 from workbench.debugger.statements import Statement, statements_by_line
 from workbench.debugger.tables import ABSENT, NONE, Chunk, Kind
+from workbench.model import limits
 
-STEPS = 200_000
 _EAGER_STEPS, _FLUSH_SECONDS = 300, 0.02
 
 
@@ -36,7 +36,7 @@ class Recorder:
     `files` gives the name in the solution of each `co_filename` to record, and may grow.
     `source` gives such a file's text, as it was compiled. `printed` gives what has been printed
     since it was last called. `full` is called if the recording ends early; the program runs on
-    unless it ends the process.
+    unless it ends the process. A call that begins while `wanted` is false is stepped over.
 
     `sink` gets chunks as the run goes: before any line's first run, at each of the first 300
     steps, and otherwise every 20 ms. That is the most that a crash or a hang in C can lose.
@@ -50,10 +50,11 @@ class Recorder:
         printed: Callable[[], str] = str,
         source: Callable[[str], str] = _cached_source,
         full: Callable[[], None] = lambda: None,
-        limit: int = STEPS,
+        wanted: Callable[[], bool] = lambda: True,
+        limit: int = limits.TRACE_STEPS,
     ) -> None:
         self._files, self._printed, self._source = files, printed, source
-        self._full, self._limit = full, limit
+        self._full, self._wanted, self._limit = full, wanted, limit
         self._log = Log(sink)
         self._heap = Heap(self._log, files)
         self._searches = Searches(self._heap)
@@ -118,7 +119,7 @@ class Recorder:
             frame.f_trace = Rearm(self._trace)  # type: ignore[assignment]
             raise RecursionError("maximum recursion depth exceeded")
         code = frame.f_code
-        if code.co_filename not in self._files:
+        if code.co_filename not in self._files or not self._wanted():
             return None
         if not code.co_flags & CO_OPTIMIZED and code.co_name != "<module>":
             return None  # the body of a class, whose namespace may be anybody's mapping
@@ -249,7 +250,7 @@ class Recorder:
             self._heap.read_new()
         self._searches.audit_if_due(call.suspects.library_ran)
         if text := self._printed():
-            self._log.passage("printed", call.step, text)
+            self._log.passage("printed", self._log.steps, text)
         if not self._depth.raised_to:  # or the recorder's own frames would count as too deep
             self._heap.pins.release()
         self._log.by = call.step

@@ -28,6 +28,8 @@ class Clock:
         """`excuse` tells the app that the silence so far was not the solution's doing."""
         self.limit, self._excuse = limit, excuse
         self.running = False
+        self.is_overhead: Callable[[FrameType | None], bool] = lambda _: False
+        """Whether a tick that lands in this frame went to a tool, and so costs nothing."""
         self._tick = min(_TICK, (limit or 0) / 5)
         self._spent = self._excused = 0.0
         self._last = monotonic(), resource.getrusage(resource.RUSAGE_SELF)
@@ -61,14 +63,17 @@ class Clock:
         pushed = usage.ru_nivcsw > before.ru_nivcsw and usage.ru_nvcsw == before.ru_nvcsw
         if pushed and sys.platform == "linux":
             charged = min(charged, sum(usage[:2]) - sum(before[:2]))
+        if overhead := self.is_overhead(frame):
+            charged = 0.0
         self._excused += now - then - charged
         if not self.running:
             return
         self._spent += charged
-        if frame is not None and frame.f_code.co_filename.startswith(OURS):
-            return  # our own bookkeeping is never interrupted; the timer rings again shortly
-        if self._spent > (self.limit or 0):
-            raise Timeout
+        if not overhead:
+            if frame is not None and frame.f_code.co_filename.startswith(OURS):
+                return  # our own bookkeeping is never interrupted; the timer rings again shortly
+            if self._spent > (self.limit or 0):
+                raise Timeout
         if self._excused > _EXCUSED:
             self._excused = 0.0
             self._excuse()

@@ -23,7 +23,7 @@ def main(job_fd: str, scratch: str) -> None:
     leave()
 
 
-def leave() -> None:
+def leave(code: int = 0) -> None:
     if sys.__stdout__:
         sys.__stdout__.flush()
-    os._exit(0)
+    os._exit(code)

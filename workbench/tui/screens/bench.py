@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from workbench.debugger.trace import debug
+from workbench.debugger.stopping import stop_in_pdb
 from workbench.errors import WorkbenchError
 from workbench.model.hints import ATTEMPT
-from workbench.model.report import Role, Target, Verdict
+from workbench.model.report import VEILED, Role, Target, Verdict
 from workbench.model.snapshot import Location
 from workbench.present.wording import TERMS
 from workbench.text import visible
@@ -25,7 +25,6 @@ from workbench.tui.screens.debrief import Debrief
 from workbench.tui.screens.hints import Hints, WrongTurn
 from workbench.tui.screens.history import HistoryScreen
 from workbench.tui.screens.notices import Confirm, Notice
-from workbench.tui.screens.trace import TraceScreen
 from workbench.tui.screens.trial import Trial
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.bench_panes import BenchPanes
@@ -47,7 +46,15 @@ KEYS = [
     Binding("c", "show('code')", "Code", tooltip="Show the code in the contract's place"),
     Binding("c", "show('contract')", "Contract", tooltip="Show the contract again"),
     Binding("h", "hints", "Hint", tooltip="Get help, one step at a time"),
-    Binding("t", "trace", "Trace", tooltip="Step forwards and backwards through this fixture"),
+    Binding(
+        "t",
+        "trace",
+        "Trace",
+        priority=True,
+        tooltip="Step forwards and backwards through this fixture",
+    ),
+    Binding("w", "why", "Ask why about the part that is wrong", show=False, priority=True),
+    Binding("W", "why_anyway", "Ask why about the part that is wrong", show=False, priority=True),
     Binding("l", "lines", "Lines", tooltip="Mark the lines that the fixtures run"),
     Binding("d", "debug", "pdb", tooltip="Open pdb on this fixture"),
     Binding("a", "trial", "Try input", tooltip="Try an input of your own"),
@@ -94,6 +101,7 @@ class Bench(Page[None]):
         solved = bool(state.current and state.current.verdict is Verdict.SOLVED)
         hidden = "contract" if self.has_class("-code") or self.has_class("-short") else "code"
         inspectable = bool(row and not state.stale)
+        failing = bool(row and inspectable and row.result.fails and row.result is not VEILED)
         return {
             "next_case": solved,
             "debrief": solved or self._debriefed,
@@ -101,6 +109,8 @@ class Bench(Page[None]):
             "forget": bool(row and row.result.role is Role.TRIAL),
             "show": parameters == (hidden,) and not self.has_class("-wide"),
             "trace": inspectable,
+            "why": failing and not state.examined.wrong_turn,
+            "why_anyway": failing and state.examined.wrong_turn,
             "debug": inspectable,
             "trial": inspectable,
             "lines": inspectable or self.panes.showing_lines,
@@ -223,9 +233,16 @@ class Bench(Page[None]):
     def action_history(self) -> None:
         self.app.push_screen(HistoryScreen(self.work))
 
-    def action_trace(self) -> None:
-        if target := self.state.target(self.panes.fixtures.key):
-            self.app.push_screen(TraceScreen(self.live, target, self.panes.fixtures.key))
+    async def action_trace(self, ask: bool = False) -> None:
+        from workbench.tui.screens.trace import TraceScreen  # the first verdict does not need it
+
+        if target := self.state.target(key := self.panes.fixtures.key):
+            await TraceScreen(self.live, target, key, ask).open_in(self.app)
+
+    async def action_why(self) -> None:
+        await self.action_trace(ask=True)
+
+    action_why_anyway = action_why
 
     def action_trial(self) -> None:
         if target := self.state.target(self.panes.fixtures.key):
@@ -240,7 +257,7 @@ class Bench(Page[None]):
         def stop_in(target: Target) -> None:
             print(visible(f"\n{target.result.input or target.result.label:.500}"))
             print("pdb: n next line, s step in, p NAME print, c continue, q back to the bench")
-            debug(self.live.harness, target)
+            stop_in_pdb(self.live.harness, target)
 
         if chosen := self.state.target(self.panes.fixtures.key):
             lend_terminal(self.app, lambda: stop_in(chosen))

@@ -1,167 +1,285 @@
-"""Steps forwards and backwards through one fixture."""
+"""The debugger: moves both ways through one recorded check, and asks why."""
 
-from typing import ClassVar
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, ClassVar
 
-from textual import work
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Container
+from textual.app import App, ComposeResult
+from textual.binding import BindingType
 
-from workbench.debugger import trace as tracing
-from workbench.debugger.child.tracer import Step
-from workbench.debugger.trace import Trace
+from workbench.debugger import moves
+from workbench.debugger.failure import why_failed
+from workbench.debugger.nodes import Node, outcome
+from workbench.debugger.paths import watch
+from workbench.debugger.tables import Kind
+from workbench.debugger.why import Answer, why, why_step
 from workbench.errors import WorkbenchError
-from workbench.model import limits
-from workbench.model.report import Role, Target
+from workbench.model.report import Target
 from workbench.model.rows import Key
+from workbench.model.snapshot import Location
 from workbench.present.trace_wording import trace_ending
-from workbench.tui.lines import Block, line, prose, section
+from workbench.tui.lending import open_in_editor
+from workbench.tui.lines import line
 from workbench.tui.live_case import LiveCase
+from workbench.tui.live_trace import LiveTrace
 from workbench.tui.screens.base import Page
+from workbench.tui.screens.trace_keys import KEYS
+from workbench.tui.screens.trace_prompts import line_finder, watch_prompt
+from workbench.tui.trace_headlines import news, position
 from workbench.tui.widgets.bars import Bar, KeyBar
-from workbench.tui.widgets.code import CodePane
-from workbench.tui.widgets.pane import TextPane
+from workbench.tui.widgets.pane import Pane
+from workbench.tui.widgets.trace_panes import TracePanes
 
-_PRINTED_LINES = 50
-_FAR = 10**9
-
-
-def _stepping(key: str, others: str, by: int, name: str, tooltip: str) -> list[Binding]:
-    """These come before the panes' own keys, which leaves them the page keys to scroll with."""
-    return [
-        Binding(keys, f"step({by})", name, show=keys == key, priority=True, tooltip=tooltip)
-        for keys in (key, others)
-    ]
+_MOVES = {"into": moves.into, "over": moves.over, "out": moves.out}
 
 
 class TraceScreen(Page[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *_stepping("left", "up,k", -1, "Back", "One step backwards"),
-        *_stepping("right", "down,j", 1, "Step", "One step forwards"),
-        *_stepping("g", "home", -_FAR, "Start", "To the start"),
-        *_stepping("G", "end", _FAR, "End", "To the end"),
-        Binding("v", "visit(1)", "Next visit", tooltip="To the next visit of this line"),
-        Binding("V", "visit(-1)", "To the previous visit of this line", show=False),
-        Binding("escape", "dismiss", "Bench", tooltip="Back to the bench"),
-    ]
+    AUTO_FOCUS = "SteppedCode"
+    BINDINGS: ClassVar[list[BindingType]] = [*KEYS]
 
-    def __init__(self, live: LiveCase, target: Target, key: Key | None) -> None:
+    def __init__(self, live: LiveCase, target: Target, key: Key | None, ask: bool = False) -> None:
+        """With `ask`, it opens on why the check fails."""
         super().__init__()
-        self._live, self._target, self._key = live, target, key
-        self._trace: Trace | None = None
-        self._changes: list[list[str]] = []
-        self._at = 0
-        self._stale = ""
-        self._top, self._news = Bar(id="top"), Bar(line(("Tracing…", "muted")))
-        self._code, self._locals, self._stack = CodePane(), TextPane(), TextPane("Calls")
+        self._live, self._run = live, LiveTrace(live, target, key, self, self._draw)
+        self._early: list[Callable[[], None]] = [self._ask_about_the_end] * ask
+        """Questions that wait for the end of the recording."""
+        self._watches = live.work.inputs.watches()
+        self._followed: tuple[Node, int] | None = None
+        """The value whose changes are being gone through, and the call that named it."""
+        self._top, self._news, self.panes = Bar(id="top"), Bar(), TracePanes(self._cursor_moved)
 
     def compose(self) -> ComposeResult:
-        yield from (self._top, self._news)
-        yield Container(self._code, self._locals, self._stack, id="panes")
-        yield KeyBar()
+        yield from (self._top, self._news, self.panes, KeyBar())
 
     def on_mount(self) -> None:
-        self._live.drawn.subscribe(self, lambda _: self._follow_save())
-        self._record()
+        self._run.start()
+        self._draw()
 
-    def action_step(self, by: int) -> None:
-        if self._trace:
-            self._at = max(0, min(self._at + by, len(self._trace.steps) - 1))
-            self._draw(self._trace)
+    async def open_in(self, app: App[Any]) -> None:
+        await app.push_screen(self)
+        self.set_focus(self.focused or self.panes.code)  # now, so that the very next key counts
 
-    def action_visit(self, direction: int) -> None:
-        if not (self._trace and (steps := self._trace.steps)):
+    def on_unmount(self) -> None:
+        self._run.stop()
+
+    def on_resize(self) -> None:  # type: ignore[override]
+        self.call_after_refresh(self._draw)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        at, row = self._run.at, self.panes.values.row
+        on_values = self.focused is self.panes.values
+        return {
+            "why_it_ended": self.focused is self.panes.code,
+            "why": self.focused is not self.panes.code,
+            "back": bool(at and at.trail),
+            "choose_value": self.focused is self.panes.code,
+            "unwatch": bool(on_values and row and row.watch),
+            "show('calls')": self.focused is not self.panes.calls,
+            "show('values')": self.focused is self.panes.calls,
+        }.get(f"show({parameters[0]!r})" if action == "show" else action, True)
+
+    # Moving
+
+    def action_move(self, how: str, back: bool) -> None:
+        if at := self._run.at:
+            start = at.place.step if how == "into" else at.frame.number
+            step = _MOVES[how](at.recording, start, back=back)
+            if step is not None:
+                self._go(step, since=None if back else at.place.step)
+
+    def action_to_end(self, last: bool) -> None:
+        if at := self._run.at:
+            self._go(len(at.recording) - 1 if last else 0)
+
+    def action_visit(self, back: bool) -> None:
+        if at := self._run.at:
+            here, when = at.frame, "before this" if back else "again"
+            step = moves.to_line(at.recording, at.place.step, here.file, here.line, back=back)
+            self._go(step, f"Line {here.line} does not run {when}.")
+
+    def action_to_exception(self, back: bool) -> None:
+        if at := self._run.at:
+            step = moves.to_exception(at.recording, at.place.step, back=back)
+            self._go(step, f"No exception is raised {'before' if back else 'after'} this step.")
+
+    def action_to_change(self, back: bool) -> None:
+        at, row = self._run.at, self.panes.values.row
+        if not at:
             return
-        file, here = steps[self._at].file, steps[self._at].line
-        for at in range(self._at + direction, len(steps) if direction > 0 else -1, direction):
-            if (steps[at].file, steps[at].line, steps[at].kind) == (file, here, "line"):
-                self.action_step(at - self._at)
-                return
-        when = "again" if direction > 0 else "before this"
-        self._news.show(line((f"Line {here} does not run {when}.", "warn")))
-
-    def _follow_save(self) -> None:
-        state, target = self._live.state, self._target
-        report = state.current
-        if report is None or report.error:
-            cause = (
-                report.error.message if report and report.error else state.blocked or "checking…"
-            )
-            self._mark_stale(cause)
-        elif report.solution is not target.solution:
-            if target.result.role is not Role.FIXTURE:  # stay with this input, even once it passes
-                self._target = target._replace(solution=report.solution)
-            elif renewed := state.target(self._key):
-                self._target = renewed
-            else:
-                self._mark_stale("its fixture no longer runs")
-                return
-            self._mark_stale("tracing again…")
-            self._record()
-
-    def _mark_stale(self, cause: str) -> None:
-        self._stale = f"This trace is stale: {cause}"
-        self._news.show(line((self._stale, "warn")))
-
-    @work(exclusive=True)
-    async def _record(self) -> None:
-        target, harness = self._target, self._live.harness
-        try:
-            trace = await self._live.context.in_background(lambda: tracing.trace(harness, target))
-        except WorkbenchError as error:
-            self._mark_stale(str(error))
+        if not self._followed and self.focused is self.panes.values and row:
+            self._followed = (row.subject, at.frame.call) if isinstance(row.subject, Node) else None
+        if not (followed := self._followed):
+            self._say("Choose a value first: press tab, then up and down.")
             return
-        self._trace, self._changes = trace, trace.changes()
-        if trace.solution is self._live.state.solution:
-            self._stale = ""
-        self.action_step(0)
+        (node, call), now = followed, at.place.step
+        node = watch(at.recording, now, node.path, call) or replace(node, step=now)
+        step = moves.to_change(node, back=back)
+        self._go(step, f"{node.path} does not change {'before' if back else 'after'} this step.")
+        self._followed = node, call
+        if step is not None:
+            changed = watch(at.recording, step, node.path, call)
+            value = f" is now {changed.text()}" if changed else " has just changed"
+            self._news.show(line((node.path, "bold"), value))
 
-    def _draw(self, trace: Trace) -> None:
-        title = line(("Trace", "heading"), "  ", (self._target.result.label, "bold"))
-        if not trace.steps:
-            self._top.show(title)
-            self._news.show(line(f"No line of your file ran. {trace_ending(trace)}"))
+    async def action_find_line(self) -> None:
+        if at := self._run.at:
+            await line_finder(at.recording, at.frame.file, self._to_line).open_in(self.app)
+
+    def action_to_line(self, number: int) -> None:
+        if at := self._run.at:
+            self._to_line(Location(at.frame.file, number))
+
+    def action_climb(self, by: int) -> None:
+        if at := self._run.at:
+            at.climb(by)
+            self._draw()
+
+    def action_enter_call(self) -> None:
+        if call := self.panes.calls.call:
+            self._focus(self.panes.code)
+            self._go(call.start.number)
+
+    # Asking
+
+    def action_why_it_ended(self) -> None:
+        self._early = [self._ask_about_the_end]
+        self._draw()
+
+    def action_why(self) -> None:
+        row, call = self.panes.values.row, self.panes.calls.call
+        if self.focused is self.panes.calls and call:
+            result = call.result
+            self._ask(why(result) if result else why_step(call.recording, call.end.number))
+        elif row and row.subject:
+            self._ask(why(row.subject))
+
+    def action_why_line(self) -> None:
+        if at := self._run.at:
+            given = None if at.place.up else outcome(at.recording, at.place.step)
+            self._ask(why(given) if given else why_step(at.recording, at.frame.number))
+
+    def action_why_number(self, number: int) -> None:
+        if self._early:
+            self._early.append(lambda: self.action_why_number(number))
+        elif (row := self.panes.values.numbered(number)) and row.subject:
+            self.panes.values.chosen = row.key
+            self._ask(why(row.subject))
+
+    def action_back(self) -> None:
+        if at := self._run.at:
+            at.back()
+            self.panes.values.chosen, self._followed = at.place.chosen, None
+            chose = at.place.answer or at.place.chosen
+            self._focus(self.panes.values if chose else self.panes.code)
+            self._draw()
+
+    # The rest
+
+    def action_choose_value(self) -> None:
+        self._focus(self.panes.values)
+
+    def action_show(self, pane: str) -> None:
+        self._focus(self.panes.calls if pane == "calls" else self.panes.values)
+        self._draw()
+
+    async def action_watch(self) -> None:
+        if at := self._run.at:
+            row = self.panes.values.row if self.focused is self.panes.values else None
+            node = row.subject if row else None
+            path = node.path if isinstance(node, Node) and node.slot else ""
+            await watch_prompt(at.state(), path, self._watch).open_in(self.app)
+
+    def action_unwatch(self) -> None:
+        if row := self.panes.values.row:
+            self._watch(row.watch, on=False)
+
+    def action_editor(self) -> None:
+        if at := self._run.at:
+            live, here = self._live, at.frame
+            if here.file not in (live.state.solution or self._run.target.solution).files:
+                raise WorkbenchError(f"{here.file} is not one of your files.")
+            open_in_editor(self.app, live.context, live.work.path_of(here.file), here.line)
+            live.check.look()
+
+    def _watch(self, path: str, on: bool = True) -> None:
+        self._watches = [other for other in self._watches if other != path] + [path] * on
+        with self.reporting():
+            self._live.work.inputs.watch(path, on=on)
+        self._draw()
+
+    def _to_line(self, place: Location) -> None:
+        """Its next run or, if it has none left, its last."""
+        if at := self._run.at:
+            step = moves.to_line(at.recording, at.place.step, *place)
+            if step is None:
+                step = moves.to_line(at.recording, at.place.step + 1, *place, back=True)
+            self._go(step, f"Line {place.line} never runs.")
+
+    def _ask_about_the_end(self) -> None:
+        at, trace = self._run.at, self._run.trace
+        if not (at and trace):
             return
-        step, last = trace.steps[self._at], self._at == len(trace.steps) - 1
-        cut = (
-            f", cut at {limits.TRACE_STEPS:,} lines" if trace.truncated and not trace.result else ""
-        )
-        self._top.show(title, line(f"step {self._at + 1:,} of {len(trace.steps):,}", (cut, "warn")))
-        news = (trace_ending(trace), "bold") if last else _event(step)
-        self._news.show(line((self._stale, "warn") if self._stale else news))
-        self._code.show(trace.solution, step.file)
-        self._code.set_titles(step.file or self._target.result.input or self._target.result.label)
-        self._code.mark({step.line: [("▸", "heading")]}, step.line)
-        self._locals.set_titles(f"Locals of {step.function}", "* just changed")
-        self._locals.show(self._local_blocks(step), keep_place=True)
-        if changed := self._changes[self._at]:
-            first = list(step.locals).index(changed[-1])
-            self._locals.bring_into_view(self._locals.row_of(first), margin=1)
-        self._stack.show(self._stack_blocks(trace, step))
+        result = trace.result
+        # With nothing to compare it with, no literal matches, and the whole result is asked about.
+        expected = (result.expected or "") if result and result.actual is not None else None
+        passed = result is not None and result.passed and expected is None
+        answer = None if passed else why_failed(at.recording, expected)
+        if answer:
+            self._ask(answer)
+        else:
+            self._say("Nothing is seen to fail here. Press tab to choose a value, and then w.")
 
-    def _local_blocks(self, step: Step) -> list[Block]:
-        blocks = []
-        for name, value in step.locals.items():
-            style = "changed" if name in self._changes[self._at] else ""
-            blocks.append(
-                Block(line((f"{name} = {value}", style)), line(("* " if style else "  ", style)))
-            )
-        return blocks
+    def _ask(self, answer: Answer) -> None:
+        if at := self._run.at:
+            values = self.panes.values
+            row = values.row if self.focused is values else None
+            at.ask(answer, values.chosen or (row.key if row else ""))
+            values.chosen, self._followed = "", None
+            self._focus(values)
+            self._draw()
 
-    def _stack_blocks(self, trace: Trace, step: Step) -> list[Block]:
-        calls = [Block(line(name, (f"  line {at}", "muted"))) for name, at in step.stack[::-1][:4]]
-        if step.depth > len(calls):
-            calls += prose(f"and {step.depth - len(calls):,} more", "muted")
-        printed = "".join(s.printed for s in trace.steps[: self._at + 1]).rstrip("\n").split("\n")
-        shown = "\n".join(
-            printed[-min(_PRINTED_LINES, max(self._stack.size.height - len(calls) - 1, 1)) :]
-        )
-        return [*calls, *section("Printed so far", prose(shown))]
+    def _go(self, step: int | None, nowhere: str = "", since: int | None = None) -> None:
+        if step is None:
+            self._say(nowhere)
+        elif at := self._run.at:
+            at.go(step, since)
+            self._draw()
 
+    def _focus(self, pane: Pane) -> None:
+        if self.maximized not in (None, pane):
+            self.minimize()
+        self.set_class(pane is self.panes.calls, "-calls")
+        self.set_focus(pane)
 
-def _event(step: Step) -> tuple[str, str]:
-    if step.kind == "line":
-        return f"Line {step.line} is about to run.", "muted"
-    if step.kind == "return":
-        return f"{step.function} returns {step.outcome}", "good"
-    return f"{step.function} raises {step.outcome}", "bad"
+    def _cursor_moved(self) -> None:
+        self._followed = None
+        self.refresh_bindings()
+
+    def _say(self, words: str) -> None:
+        self._news.show(line((words, "warn")))
+
+    def _draw(self) -> None:
+        run = self._run
+        at, trace = run.at, run.trace
+        label = run.target.result.label.rpartition("::")[2]
+        title = line(("Trace", "heading"), "  ", (label, "bold"))
+        self._top.show(title, position(at, trace) if at and trace else None)
+        if at and trace:
+            if self._followed and self._followed[0].recording is not at.recording:
+                self._followed = None
+            self.panes.show(at, trace.solution, self._watches)
+        if run.stale:
+            self._say(f"This trace is stale: {run.stale}" if trace else run.stale)
+        elif not trace or (self._early and not trace.finished):
+            self._news.show(line(("Recording…", "muted")))
+        elif not at:
+            self._news.show(line(f"No line of your code ran. {trace_ending(trace)}"))
+        else:
+            failed = run.target.result.fails and at.step.kind is Kind.CALL and not at.place.step
+            hint = "w asks why it fails" * (failed and self.focused is self.panes.code)
+            self._news.show(news(at, trace), line((hint, "warn")))
+        self.refresh_bindings()
+        if trace and trace.finished:
+            early, self._early = self._early, []
+            for ask in early:
+                ask()

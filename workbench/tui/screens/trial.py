@@ -17,7 +17,6 @@ from workbench.text import one_line
 from workbench.tui.lines import Block, labelled, prose
 from workbench.tui.live_case import LiveCase
 from workbench.tui.screens.base import Prompt
-from workbench.tui.screens.trace import TraceScreen
 from workbench.tui.widgets.bars import KeyBar
 from workbench.tui.widgets.field import Field
 from workbench.tui.widgets.pane import TextPane
@@ -92,4 +91,6 @@ class Trial(Prompt):
         agreed = prose("✓ They agree.", "good") if result.passed else []
         self._pane.show([*labelled(parts), *agreed, Block(), *prose(_NOTE, "muted")])
         if then_trace and self.is_active:
+            from workbench.tui.screens.trace import TraceScreen  # the bench opens without it
+
             self.app.push_screen(TraceScreen(self._live, Target(solution, result), None))

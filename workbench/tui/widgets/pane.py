@@ -195,3 +195,16 @@ class RowList(Pane):
         chosen = row == self.cursor
         text = line(("▸" if chosen else " ", "accent")) + self._draw(row, self.columns - 1)
         return text, "cursor" if chosen else ""
+
+
+class FocusedRows(RowList):
+    """Its cursor shows only while it has the focus, and so only while the arrows move it."""
+
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        super().watch_has_focus(_has_focus)
+        self._redraw(self.count)
+
+    def line_at(self, row: int) -> Line:
+        if self.has_focus or row >= self.count:
+            return super().line_at(row)
+        return line(" ") + self._draw(row, self.columns - 1), ""

@@ -1,0 +1,102 @@
+"""The tree of calls, which unfolds to the one that is running."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+
+from workbench.debugger.calls import Call
+from workbench.debugger.literals import shorten
+from workbench.debugger.recording import Recording
+from workbench.debugger.tables import NONE, Kind
+from workbench.tui.lines import line, spread
+from workbench.tui.widgets.pane import FocusedRows
+
+_DEEPEST, _LEAST = 10, 10
+_STYLES = {Kind.RETURN: "good", Kind.YIELD: "good", Kind.UNWIND: "bad"}
+
+
+class CallTree(FocusedRows):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "screen.enter_call", "Go there", key_display="enter"),
+        Binding("space", "fold", "Fold", tooltip="Fold or unfold this call"),
+    ]
+
+    def __init__(self, moved: Callable[[], None]) -> None:
+        super().__init__("Calls", self._draw_row, moved)
+        self._recording: Recording | None = None
+        self._children: dict[int, list[int]] = {}
+        self._calls: list[int] = []
+        self._depths: list[int] = []
+        self._unfolded: set[int] = set()
+        """By the user. The callers of the running call are open as well."""
+        self._open: set[int] = set()
+        self._current = NONE
+
+    @property
+    def call(self) -> Call | None:
+        recording = self._recording
+        return Call(recording, self._calls[self.cursor]) if recording and self._calls else None
+
+    def show(self, recording: Recording, running: int) -> None:
+        wanted, parents, call = set(), recording.calls.parent, running
+        while call != NONE:
+            wanted.add(call)
+            call = parents[call]
+        if recording is not self._recording:
+            self._recording, self._children = recording, defaultdict(list)
+            self._unfolded, self._calls = set(), []
+            for call in range(bisect_right(recording.calls.start, len(recording) - 1)):
+                self._children[parents[call]].append(call)
+        self._current = running
+        wanted = (wanted | self._unfolded) & self._children.keys()
+        if wanted != self._open or not self._calls:
+            self._open = wanted
+            self._flatten()
+        self.reset(len(self._calls), self._calls.index(running))
+
+    def on_row_list_chosen(self) -> None:
+        self.call_next(self.run_action, "screen.enter_call")
+
+    def action_fold(self) -> None:
+        if call := self.call:
+            self._open ^= {call.number}
+            self._unfolded = (self._unfolded | {call.number}) & self._open
+            self._flatten()
+            self.reset(len(self._calls), self.cursor)
+
+    def _flatten(self) -> None:
+        self._calls, self._depths = [], []
+        pending = [iter(self._children.get(NONE, ()))]
+        while pending:
+            for call in pending[-1]:
+                self._calls.append(call)
+                self._depths.append(len(pending) - 1)
+                if call in self._open:
+                    pending.append(iter(self._children.get(call, ())))
+                    break
+            else:
+                pending.pop()
+
+    def _draw_row(self, index: int, width: int) -> Text:
+        assert self._recording
+        number, depth = self._calls[index], self._depths[index]
+        call = Call(self._recording, number)
+        end, room = call.end, max(width // 3, _LEAST)
+        if end.kind is Kind.RETURN:
+            result = "" if end.outcome() == "None" else f" → {end.outcome(room)}"
+        else:
+            result = end.event.removeprefix(end.function) if end.kind > Kind.RETURN else " …"
+        ending = line((shorten(result, room + 12), _STYLES.get(end.kind, "muted")))
+        given = [node for node in call.arguments if node.path not in ("self", "cls")]
+        sign = ("-" if number in self._open else "+") if number in self._children else " "
+        text = line(
+            (f"{'  ' * min(depth, _DEEPEST)}{sign} ", "muted"),
+            (end.function, "changed" if number == self._current else ""),
+            (f"({', '.join(node.text(room) for node in given)})", "muted"),
+        )
+        text.truncate(max(width - ending.cell_len, _LEAST), overflow="ellipsis")
+        return spread(text + ending, Text(), width)
