@@ -58,6 +58,8 @@ def painter(variables: tuple[str, ...]) -> Console:
         "cursor": cursor,
         "heading": accent + bold,
         "changed": warn + bold,
+        "differs.expected": good + bold + Style(underline=True),
+        "differs.actual": bad + bold + Style(underline=True),
         "solved": good + bold + reverse,
         "keyword": special,
         "string": good,

@@ -14,6 +14,8 @@ from workbench.text import one_line
 
 Part = str | tuple[str, str]
 
+NAME_COLUMNS = 9
+
 _OUTCOME_STYLES = {Outcome.PASSED: "good", Outcome.SKIPPED: "muted"}
 
 _MEASURE = Console(file=io.StringIO())
@@ -29,6 +31,10 @@ class Block:
     lead: Text = field(default_factory=Text)
     single: bool = False
     """Cut it short instead, so that what follows stays in place."""
+
+    def rows(self, width: int) -> int:
+        """About as many as `wrap` gives, found far more quickly."""
+        return max(self.body.cell_len - 1, 0) // max(width - self.lead.cell_len, 8) + 1
 
     def wrap(self, width: int) -> list[Text]:
         room, plain = max(width - self.lead.cell_len, 8), self.body.plain
@@ -107,7 +113,9 @@ def labelled(pairs: Iterable[tuple[str, str]], style: str = "") -> list[Block]:
     blocks = []
     for name, value in pairs:
         for i, block in enumerate(prose(value, style or styles.get(name, ""), _VALUE_CHARS)):
-            blocks.append(Block(block.body, line((f"{'' if i else name:<9}", "muted"))))
+            blocks.append(
+                Block(block.body, line((f"{'' if i else name:<{NAME_COLUMNS}}", "muted")))
+            )
     return blocks
 
 

@@ -20,6 +20,7 @@ from workbench.tui.widgets.code import CodePane
 from workbench.tui.widgets.fixture_panes import Detail, FixtureList
 from workbench.tui.widgets.pane import TextPane
 
+_LEAST_ROWS, _MEASURED = 7, 12
 _REACH: dict[Reach | None, Part] = {
     Reach.ONLY_FAILING: ("✗", "bad"),
     Reach.NONE: ("○", "warn"),
@@ -34,6 +35,9 @@ class BenchPanes(Container):
         self.showing_lines = False
         self.fixtures, self.code = FixtureList(live.state, self._follow_cursor), CodePane()
         self.detail = Detail()
+        self._needed = 0, 0
+        """The rows of the list's pane, and of the detail's."""
+        self._sized: str | None = None
         self._lines_run: tuple[Report, LinesRun] | None = None
 
     def compose(self) -> ComposeResult:
@@ -59,8 +63,31 @@ class BenchPanes(Container):
 
     def draw_code(self) -> None:
         self._show_place()
+        self.share_rows()
         if self.showing_lines and not self._state.stale:
             self._find_lines_run()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.share_rows)
+
+    def share_rows(self) -> None:
+        """On a wide screen, the lower panes get the rows that they need, and the code the rest.
+
+        They only grow, so that neither a save nor the cursor makes the panes jump about.
+        """
+        labels, sized = self.fixtures.listed.labels, None
+        if labels and self.is_attached and self.screen.has_class("-wide"):
+            most, width = self.size.height * 2 // 5, self.detail.columns - 1
+            shown = (self.detail.blocks_for(self._state, each.row) for each in labels[:_MEASURED])
+            rows = max(sum(b.rows(width) for b in blocks[:most]) for blocks in shown)
+            detail = min(max(self._needed[1], rows + 2, _LEAST_ROWS), most)
+            self._needed = min(max(self._needed[0], len(labels) + 3, detail), most), detail
+            above = self._needed[0] - detail
+            sized = f"1fr {above} {detail}" if above > 1 else f"1fr {self._needed[0]}"
+        if sized != self._sized:
+            self._sized = sized
+            self.set_class(bool(sized and sized.count(" ") > 1), "-stepped")
+            self.styles.grid_rows = sized.split() if sized else None
 
     def _follow_cursor(self) -> None:
         self.detail.update(self._state, self.fixtures.row)

@@ -44,6 +44,9 @@ class ProjectPanes(BenchPanes):
         self._place, self._wandered = place, True
         self._show_place()
 
+    def share_rows(self) -> None:
+        """A project's tests and its tracebacks fill what they have."""
+
     def draw_results(self) -> None:
         super().draw_results()
         self._live.check.first = self.fixtures.row.result.label if self.fixtures.row else ""

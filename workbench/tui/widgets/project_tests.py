@@ -10,7 +10,7 @@ from workbench.model.rows import Row
 from workbench.present.bench_state import BenchState
 from workbench.present.wording import meaning
 from workbench.tui.lines import Block, line, mark, prose, section, spread
-from workbench.tui.widgets.fixture_panes import Detail, FixtureList
+from workbench.tui.widgets.fixture_panes import Detail, FixtureList, why_key
 
 _MARK_STYLES = {Mark.REPRODUCES: "good", Mark.MISSES: "muted", Mark.WRONG: "bad", None: "muted"}
 _VEILED = (
@@ -23,16 +23,20 @@ _VEILED = (
 class ProjectTests(FixtureList):
     NOUN = "Tests"
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "fold"
+
     def update(self) -> None:
         """The cursor goes to a test that the user has just added."""
-        known = {row.keys for row in self._rows}
+        known = {entry.name for entry in self.listed.entries}
         super().update()
-        own = (i for i, row in enumerate(self._rows) if row.result.role is Role.TRIAL)
-        if (added := next((i for i in own if self._rows[i].keys not in known), None)) is not None:
-            self.reset(self.count, added)
+        for at, entry in enumerate(self.listed.entries):
+            if entry.row.result.role is Role.TRIAL and entry.name not in known:
+                self.reset(self.count, at)
+                break
 
     def _draw_row(self, index: int, width: int) -> Text:
-        row = self._rows[index]
+        row = self.listed.entries[index].row
         test, stale = row.result, self._state.is_stale(row)
         name = test.label.rpartition("::")[2].removeprefix("test_")
         if test.role is Role.TRIAL:
@@ -72,7 +76,9 @@ class TestDetail(Detail):
             self.set_titles("The project does not load", "" if state.current else "stale")
             self.show(self._explained([], error, state.report.output), keep_place=same)
         elif row:
-            self.set_titles(row.result.label.rpartition("::")[2], "stale" * state.is_stale(row))
+            key = "" if row.result is VEILED else why_key(state, row)
+            name = row.result.label.rpartition("::")[2]
+            self.set_titles(name, "stale" if state.is_stale(row) else key)
             self.show(self._about(row.result), keep_place=same)
 
     def choose_frame(self, frame: int) -> None:
