@@ -63,6 +63,16 @@ class Run:
         return None
 
 
+def results_between(recording: Recording, start: int, stop: int) -> tuple[int, ...]:
+    """As in `Run.results`, for a part of a run: between two steps of one call."""
+    results: list[int] = []
+    while stop > start:
+        earlier = recording.steps.previous[stop]
+        results += _results(recording, earlier, stop, _RESULTS - len(results))
+        stop = earlier
+    return tuple(results[::-1])
+
+
 def short_name(recording: Recording, call: int) -> str:
     return recording.function(call).rpartition(".")[2]
 

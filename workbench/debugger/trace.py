@@ -62,6 +62,8 @@ def growing_trace(harness: Harness, target: Target) -> Generator[Trace, None, No
         # The recorder has taken what was printed.
         kept = ("label", "role", "variant", "index", "arguments", "output")
         result = replace(result, **{key: getattr(chosen, key) for key in kept})
+        if result.status is chosen.status is Outcome.FAILED and chosen.error:
+            result = replace(result, error=chosen.error)  # with pytest's account of the assert
         if chosen.arguments and chosen.expected is None:
             status = result.status if result.error else Outcome.SKIPPED  # nothing to compare with
             result = replace(result, status=status, expected=None, difference=None)

@@ -12,6 +12,7 @@ from workbench.debugger.reads import reads, taken_from
 from workbench.debugger.recording import Recording
 from workbench.debugger.runs import Run
 from workbench.debugger.tables import NONE, WHOLE, Kind, Shape, is_object
+from workbench.debugger.turns import made_in_a_turn
 
 CHAIN = 100
 
@@ -128,6 +129,8 @@ def _written(subject: Node, row: int, how: How) -> Answer:
     run = Run.at(recording, step, seen)
     parts = sources.of_variable(run, name) if name else None
     if how is How.BUILT:
+        if turn := made_in_a_turn(run, subject):
+            return Answer(recording, subject, turn[0], how, _ranked(turn[1], subject, run), seen)
         parts = sources.of_part(run, subject)
     found = reads(run, parts)
     if name and (caught := _caught(run, subject)):
@@ -160,7 +163,8 @@ def _ranked(found: list[Node], subject: Node, run: Run) -> list[Node]:
     if not same and (is_object(subject.value) or sources.takes_items(run)):
         same = list(filter(None, [taken_from(found, subject.value)]))
     handed_on = [node for node in same if node.slot is None or node.slot != subject.slot]
-    return handed_on + [node for node in found if node not in handed_on]
+    others = [node for node in found if node not in handed_on]
+    return handed_on + sorted(others, key=lambda node: node.text(11).startswith("<generator"))
 
 
 def _shared(subject: Node, row: int) -> int:

@@ -81,9 +81,7 @@ class Labels:
             groups.setdefault(_name(row), []).append(row)
         ranked = []
         for at, (name, rows) in enumerate(groups.items()):
-            row = min(
-                rows, key=lambda r: (not r.result.fails, r.result.passed, not state.change(r))
-            )
+            row = max(rows, key=self._interest)
             if row.result.role is Role.TRIAL and row.result.arguments:  # inputs stay at the end
                 rank = 3, at
             else:
@@ -91,6 +89,9 @@ class Labels:
                 rank = tier, before.get(name, at)
             ranked.append((rank, Entry(name, row, tuple(rows))))
         return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])]
+
+    def _interest(self, row: Row) -> tuple[bool, ...]:
+        return row.result.fails, not row.result.passed, bool(self._state.change(row))
 
     def _flatten(self) -> None:
         self.entries = []

@@ -16,7 +16,8 @@ def trace_ending(trace: Trace) -> str:
         return "The fixture code did not reach this fixture."
     if result.error:
         late = result.status is Outcome.TIMEOUT
-        return f"Ends with {'a timeout: it ' * late}{result.error.message}"
+        message = result.error.message.partition("\n")[0]
+        return f"Ends with {'a timeout: it ' * late}{message}"
     if result.actual is None:
         return f"Ends: the test has {result.status}"
     if result.passed:

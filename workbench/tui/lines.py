@@ -113,9 +113,8 @@ def labelled(pairs: Iterable[tuple[str, str]], style: str = "") -> list[Block]:
     blocks = []
     for name, value in pairs:
         for i, block in enumerate(prose(value, style or styles.get(name, ""), _VALUE_CHARS)):
-            blocks.append(
-                Block(block.body, line((f"{'' if i else name:<{NAME_COLUMNS}}", "muted")))
-            )
+            lead = ("" if i else name).ljust(NAME_COLUMNS)
+            blocks.append(Block(block.body, line((lead, "muted"))))
     return blocks
 
 

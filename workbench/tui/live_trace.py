@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import partial
 
 from textual.dom import DOMNode
@@ -56,7 +57,8 @@ class LiveTrace:
         elif report.solution is target.solution:
             return
         elif target.result.role is not Role.FIXTURE:  # stay with this input, even once it passes
-            self.target, self.stale = target._replace(solution=report.solution), "tracing again…"
+            unknown = replace(target.result, error=None, output="")
+            self.target, self.stale = Target(report.solution, unknown), "tracing again…"
         elif renewed := state.target(self._key):
             self.target, self.stale = renewed, "tracing again…"
         else:

@@ -11,7 +11,6 @@ from workbench.debugger import moves
 from workbench.debugger.failure import why_failed
 from workbench.debugger.nodes import Node, outcome
 from workbench.debugger.paths import watch
-from workbench.debugger.tables import Kind
 from workbench.debugger.why import Answer, why, why_step
 from workbench.errors import WorkbenchError
 from workbench.model.report import Target
@@ -275,7 +274,7 @@ class TraceScreen(Page[None]):
         elif not at:
             self._news.show(line(f"No line of your code ran. {trace_ending(trace)}"))
         else:
-            failed = run.target.result.fails and at.step.kind is Kind.CALL and not at.place.step
+            failed = (trace.result or run.target.result).fails and not at.place.step
             hint = "w asks why it fails" * (failed and self.focused is self.panes.code)
             self._news.show(news(at, trace), line((hint, "warn")))
         self.refresh_bindings()

@@ -33,6 +33,14 @@ class SteppedCode(CodePane):
         if offset and (row := offset.y + self.scroll_offset.y) < len(self._rows):
             self.call_next(self.run_action, f"screen.to_line({self._rows[row][0]})")
 
+    def bring_into_view(self, row: int, margin: int = 0) -> None:
+        """After a jump the line is in the middle, with what leads up to it in sight."""
+        height = self.size.height
+        if -1 <= row - self.scroll_y <= height:
+            super().bring_into_view(row, max(margin, height // 3))
+        else:
+            self.show_from(max(row - height // 2, 0))
+
 
 class TracePanes(Container):
     def __init__(self, moved: Callable[[], None]) -> None:

@@ -1,0 +1,77 @@
+"""Which turn of a comprehension made an item. The recording first sees them all at its end."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, pairwise
+
+from workbench.debugger import sources
+from workbench.debugger.expressions import Lookup
+from workbench.debugger.nodes import Node
+from workbench.debugger.reads import reads
+from workbench.debugger.runs import Run, results_between
+from workbench.debugger.tables import Kind
+
+_Comprehension = ast.ListComp | ast.SetComp | ast.DictComp
+_TURNS = 300
+
+
+def made_in_a_turn(run: Run, subject: Node) -> tuple[int, list[Node]] | None:
+    """The step of that turn and what it read. None if no comprehension made the subject.
+
+    Where the turn cannot be told, it gives only what the comprehension went through.
+    """
+    nodes = [node for node in sources.nodes_of(run) if isinstance(node, _Comprehension)]
+    made = [(node, item) for node in nodes if (item := _item(run, subject, node))]
+    if not made:
+        return None
+    comprehension, item = made[0]
+    element = comprehension.value if isinstance(comprehension, ast.DictComp) else comprehension.elt
+    inside = set(ast.walk(element))
+    parts = [part for part in sources.of_part(run, subject) or () if part in inside] or [element]
+    turns = list(_turns(run, comprehension, element))
+    assert item.slot
+    keys = list(run.recording.memory.slots(item.slot.owner, run.end))
+    # On one line, the step that finds nothing left looks like another turn.
+    counted = len(turns) - len(keys) in (0, 1) and not isinstance(comprehension, ast.SetComp)
+    if counted and item.slot.key in keys and len(made) == 1:
+        turn = turns[keys.index(item.slot.key)]
+        return turn.start, reads(turn, parts)
+    for turn in turns[:_TURNS]:
+        found = reads(turn, parts)
+        if any(node.value == subject.value for node in found):
+            return turn.start, found
+    return run.start, reads(run, [comprehension.generators[0].iter])
+
+
+def _item(run: Run, subject: Node, comprehension: _Comprehension) -> Node | None:
+    """The subject, or what it is inside, as an item of such a container that the run made."""
+    memory, kind = run.recording.memory, type(comprehension).__name__.lower().removesuffix("comp")
+    for node in reversed(list(subject.lineage())):
+        if node.slot and memory.type_name(node.slot.owner) == kind:
+            first = memory.history(node.slot.owner)[0]
+            if memory.writes.seen[first] == run.end:
+                return node
+    return None
+
+
+def _turns(run: Run, comprehension: _Comprehension, element: ast.expr) -> Iterator[Run]:
+    """Those that no `if` is known to have dropped, each as things were with its variables set."""
+    recording, steps = run.recording, run.recording.steps
+    earlier = islice(recording.backwards(run.end), 20 * _TURNS)
+    own = [step for step in earlier if step >= run.start][::-1]
+    lines = range(element.lineno, (element.end_lineno or 0) + 1)
+    one_line = comprehension.generators[-1].target.lineno in lines
+    starts = [
+        step
+        for before, step in pairwise([-1, *own])
+        if steps.kind[step] == Kind.LINE
+        and steps.line[step] in lines
+        and (one_line or before < 0 or steps.line[before] not in lines)
+    ]
+    tests = [test for generator in comprehension.generators for test in generator.ifs]
+    for start, stop in pairwise([*starts, run.end]):
+        bound = stop if one_line else start
+        turn = replace(run, start=bound, end=bound, results=results_between(recording, start, stop))
+        if not any(Lookup.of(turn).truth(test) is False for test in tests):
+            yield turn
