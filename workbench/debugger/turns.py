@@ -9,7 +9,7 @@ from workbench.debugger import sources
 from workbench.debugger.expressions import Lookup
 from workbench.debugger.nodes import Node
 from workbench.debugger.reads import reads
-from workbench.debugger.runs import Run, results_between
+from workbench.debugger.runs import Run, called_name, results_between
 from workbench.debugger.tables import Kind
 
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp
@@ -22,26 +22,41 @@ def made_in_a_turn(run: Run, subject: Node) -> tuple[int, list[Node]] | None:
     Where the turn cannot be told, it gives only what the comprehension went through.
     """
     nodes = [node for node in sources.nodes_of(run) if isinstance(node, _Comprehension)]
-    made = [(node, item) for node in nodes if (item := _item(run, subject, node))]
+    items = {node: _item(run, subject, node) for node in nodes}
+    made = [node for node in nodes if items[node]]
+    made = made or [node for node in nodes if _builds(_element(node), run, subject)]
     if not made:
         return None
-    comprehension, item = made[0]
-    element = comprehension.value if isinstance(comprehension, ast.DictComp) else comprehension.elt
+    comprehension = made[0]
+    element, item = _element(comprehension), items[comprehension]
     inside = set(ast.walk(element))
     parts = [part for part in sources.of_part(run, subject) or () if part in inside] or [element]
     turns = list(_turns(run, comprehension, element))
-    assert item.slot
-    keys = list(run.recording.memory.slots(item.slot.owner, run.end))
-    # On one line, the step that finds nothing left looks like another turn.
-    counted = len(turns) - len(keys) in (0, 1) and not isinstance(comprehension, ast.SetComp)
-    if counted and item.slot.key in keys and len(made) == 1:
-        turn = turns[keys.index(item.slot.key)]
-        return turn.start, reads(turn, parts)
+    if item and item.slot and len(made) == 1 and not isinstance(comprehension, ast.SetComp):
+        keys = list(run.recording.memory.slots(item.slot.owner, run.end))
+        # On one line, the step that finds nothing left looks like another turn.
+        if len(turns) - len(keys) in (0, 1) and item.slot.key in keys:
+            turn = turns[keys.index(item.slot.key)]
+            return turn.start, reads(turn, parts)
     for turn in turns[:_TURNS]:
         found = reads(turn, parts)
         if any(node.value == subject.value for node in found):
             return turn.start, found
     return run.start, reads(run, [comprehension.generators[0].iter])
+
+
+def _element(comprehension: _Comprehension) -> ast.expr:
+    return comprehension.value if isinstance(comprehension, ast.DictComp) else comprehension.elt
+
+
+def _builds(element: ast.expr, run: Run, subject: Node) -> bool:
+    """Whether it makes objects of the kind that the subject is a part of."""
+    assert subject.slot
+    kind = run.recording.memory.type_name(subject.slot.owner)
+    return any(
+        kind == (called_name(node) if isinstance(node, ast.Call) else type(node).__name__.lower())
+        for node in ast.walk(element)
+    )
 
 
 def _item(run: Run, subject: Node, comprehension: _Comprehension) -> Node | None:

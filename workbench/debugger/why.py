@@ -1,8 +1,10 @@
 """Why a value is what it is: the step that wrote it, and what that step went by."""
 
+import ast
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import islice
 
 from workbench.debugger import sources
 from workbench.debugger.columns import positions, positions_before
@@ -15,6 +17,7 @@ from workbench.debugger.tables import NONE, WHOLE, Kind, Shape, is_object
 from workbench.debugger.turns import made_in_a_turn
 
 CHAIN = 100
+_CLEAN_UP_STEPS = 200
 
 
 class How(StrEnum):
@@ -108,7 +111,20 @@ def _given_back(subject: Node) -> Answer:
         step = first_raised(recording, subject.value)
     line = recording.steps.previous[step]
     run = Run.at(recording, line, step)
+    if how is How.RETURNED and not run.in_expression and (earlier := _return_line(recording, line)):
+        run, step = Run.at(recording, earlier), earlier
     return Answer(recording, subject, step, how, _ranked(reads(run), subject, run))
+
+
+def _return_line(recording: Recording, last: int) -> int | None:
+    """The `return` that gave a result, if a `with` or a `finally` ran after it."""
+    for step in islice(recording.backwards(last), _CLEAN_UP_STEPS):
+        statement = recording.statement(step)
+        if statement and any(
+            isinstance(n, ast.Return) for n in (statement.node, *statement.others)
+        ):
+            return None if step == last else step
+    return None
 
 
 def first_raised(recording: Recording, error: int) -> int:
