@@ -59,3 +59,71 @@ def test_pdb_stops_at_the_top_of_solve():
         terminal.wait_for("22220")
         terminal.send("q\r")
         assert terminal.wait_for_exit() == 0
+
+
+WITH_A_CLASS = """\
+class Tally:
+    def add(self, n):
+        print("adding")
+        self.counts = [0]
+        self.counts[0] += n
+def solve(items, per_page):
+    tally = Tally()
+    tally.add(items)
+    return tally.counts[0]
+"""
+
+
+def test_a_step_has_its_changes_and_objects_by_their_fields(home):
+    write_solution(home, WITH_A_CLASS)
+    trace = run_json("trace", "my-1", "same")
+    assert trace["steps"][4] == {
+        "file": "my_1.py",
+        "line": 5,
+        "function": "add",
+        "depth": 2,
+        "locals": {"self": "Tally(counts=[0])", "n": "4"},
+        "printed": "",
+        "changes": [{"path": "self.counts[0]", "before": "0", "after": "4"}],
+    }
+    assert [step["printed"] for step in trace["steps"]] == ["", "", "", "adding\n", "", ""]
+    assert trace["result"]["output"] == "adding\n"
+
+
+def test_why_gives_the_writes_behind_a_value_at_the_last_step_or_another(home):
+    def why(*options):
+        links = run_json("trace", "my-1", "same", "--why", *options)["why"]
+        return [(link["step"], link["line"], link["path"], link["value"]) for link in links]
+
+    write_solution(home, WITH_A_CLASS)
+    assert why("tally.counts[0]")[0] == (4, 5, "tally.counts[0]", "4")
+    assert why("self.counts[0]", "--at", "4") == [(3, 4, "self.counts[0]", "0")]
+    assert why("result")[0] == (5, 9, "result", "4")
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--why full --at 0", "no full at step 0"),
+        ("--why full --at 2", "from 0 to 1"),
+        ("--why full()", "is not a path"),
+    ],
+)
+def test_a_question_that_has_no_answer_is_refused(options, words):
+    assert words in refusal(run("trace", "my-1", "same", *options.split()))
+
+
+def test_at_the_pdb_prompt_an_inner_scope_sees_the_locals():
+    typed = (
+        "p [items * n for n in (10,)]\nsum(items * n for n in (100,))\n"
+        "items = (lambda: items + 1)()\npp list(items * n for n in (1000,))\n"
+    )
+    shown = run("debug", "my-1", "same", input=typed).stdout
+    assert shown.replace("(Pdb)", "").split()[-3:] == ["[40]", "400", "[5000]"]
+
+
+def test_restart_starts_pdb_afresh_with_its_breakpoints():
+    typed = "break 3\nitems = 77\nrestart\ncontinue\np full * 1111\n"
+    shown = run("debug", "my-1", "same", input=typed).stdout
+    assert shown.count("-> full = items // per_page") == 2
+    assert "4444" in shown

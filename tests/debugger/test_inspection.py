@@ -16,12 +16,12 @@ from tests.judge.programs import (
     published,
     solution,
 )
+from workbench.cli.traces import trace_json
 from workbench.debugger import trace as tracing
 from workbench.errors import WorkbenchError
 from workbench.judge.body_lines import body_lines
 from workbench.judge.function.arguments import parse_arguments
 from workbench.library.kinds import judge_for
-from workbench.model import limits
 from workbench.model.report import Target
 from workbench.present.trace_wording import trace_ending
 from workbench.sandbox.child.observer import LINES
@@ -63,6 +63,10 @@ def numbers(lines):
     return {at.line for at in lines}
 
 
+def steps(trace):
+    return trace_json(trace, None)["steps"]
+
+
 def target(judge, source, label, variant=1):
     fixtures = judge.harness.locate(solution(source), variant)
     return Target(solution(source), next(f for f in fixtures if f.label == label), fixtures)
@@ -70,16 +74,13 @@ def target(judge, source, label, variant=1):
 
 def test_a_trace_has_each_line_with_the_locals_before_it(judge):
     trace = tracing.trace(judge.harness, target(judge, SOURCE, "n", 2))
-    assert [(s.kind, s.line, s.function, s.locals, s.printed) for s in trace.steps] == [
-        ("line", 4, "solve", {"x": "2"}, ""),
-        ("line", 6, "solve", {"x": "2"}, ""),
-        ("line", 2, "half", {"x": "2"}, ""),
-        ("return", 2, "half", {"x": "2"}, ""),
-        ("line", 7, "solve", {"x": "2", "y": "6"}, ""),
-        ("line", 8, "solve", {"x": "2", "y": "6"}, "6\n"),
-        ("return", 8, "solve", {"x": "2", "y": "6"}, ""),
+    assert [(s["line"], s["function"], s["locals"], s["printed"]) for s in steps(trace)] == [
+        (4, "solve", {"x": "2"}, ""),
+        (6, "solve", {"x": "2"}, ""),
+        (2, "half", {"x": "2"}, ""),
+        (7, "solve", {"x": "2", "y": "6"}, ""),
+        (8, "solve", {"x": "2", "y": "6"}, "6\n"),
     ]
-    assert trace.changes() == [["x"], [], ["x"], [], ["y"], [], []]
     assert trace_ending(trace) == "Ends with 6, as expected"
 
 
@@ -89,8 +90,8 @@ def test_an_imported_fixture_is_traced_and_its_lines_recorded(sandbox, shape):
         imported(published(f"{SOURCE}---\n{FIXTURE_CODE[shape]}\n")), sandbox, PATIENT
     )
     trace = tracing.trace(judge.harness, target(judge, SOURCE, "it", 4))
-    assert [step.line for step in trace.steps if step.kind == "line"] == [4, 6, 2, 7, 8]
-    assert (trace.steps[0].locals, trace.result.actual) == ({"x": "4"}, "3")
+    assert [step["line"] for step in steps(trace)] == [4, 6, 2, 7, 8]
+    assert (steps(trace)[0]["locals"], trace.result.actual) == ({"x": "4"}, "3")
     report = judge.harness.run(solution(SOURCE), LINES)
     assert numbers(report.fixtures[-1].lines) == {2, 4, 6, 7, 8}
     assert numbers(body_lines(solution(SOURCE))) - numbers(report.fixtures[-1].lines) == {5}
@@ -100,7 +101,7 @@ def test_a_trace_shows_the_exception_that_ends_it(sandbox):
     checks = "try: check('zero', solve(0), 0)\nexcept KeyError: pass"
     judge = judge_for(fixtures_only(checks), sandbox, PATIENT)
     trace = tracing.trace(judge.harness, target(judge, SOURCE, "zero"))
-    assert [(s.kind, s.line) for s in trace.steps[-2:]] == [("exception", 2), ("exception", 6)]
+    assert [s.line for s in trace.recording if " raises " in s.event] == [2, 6]
     assert trace_ending(trace).startswith("Ends with ZeroDivisionError")
 
 
@@ -110,12 +111,39 @@ def test_a_trace_of_an_exception_outside_any_check_reaches_it(sandbox):
     assert trace_ending(trace).startswith("Ends with ZeroDivisionError")
 
 
-def test_a_trace_of_an_endless_loop_is_cut(sandbox):
-    judge = judge_for(fixtures_only("check('a', solve(), 0)"), sandbox, 0.5)
-    chosen = target(judge, "def solve():\n    while True:\n        x = 1\n", "a")
-    judge.harness.timeout = PATIENT
+def test_a_run_that_sleeps_times_out_as_its_check_does(sandbox):
+    judge = judge_for(fixtures_only("check('a', solve(), 0)"), sandbox, 0.2)
+    source = "import time\ndef solve():\n    while True:\n        time.sleep(0.01)\n"
+    trace = tracing.trace(judge.harness, target(judge, source, "a"))
+    assert (trace.truncated, trace.result.status) == (True, "timeout")
+
+
+def test_the_time_that_recording_takes_is_not_the_solutions(sandbox):
+    judge = judge_for(fixtures_only("check('a', solve(), 0)"), sandbox, PATIENT)
+    source = "def solve():\n    for n in range(20_000):\n        row = [n, {n: n}]\n    return 0"
+    chosen = target(judge, source, "a")
+    judge.harness.timeout = 0.05
     trace = tracing.trace(judge.harness, chosen)
-    assert (trace.truncated, len(trace.steps)) == (True, limits.TRACE_STEPS)
+    assert (trace.result.status, len(trace.recording)) == ("passed", 40_004)
+
+
+def test_the_judges_own_use_of_a_repr_is_no_part_of_the_trace(sandbox):
+    source = (
+        "class Odd:\n    def __repr__(self):\n        return 'odd'\ndef solve(x):\n    return 1"
+    )
+    case = imported(published(f"{source}\n---\ncheck('a', solve(Odd()), 0)\n"))
+    judge = judge_for(case, sandbox, PATIENT)
+    trace = tracing.trace(judge.harness, target(judge, source, "a"))
+    assert {step.function for step in trace.recording} == {"solve"}
+
+
+def test_an_expected_none_is_said_and_a_missing_answer_is_not_taken_for_one(sandbox):
+    code = replace(CODE, repair=solution("def solve(x):\n    return None if x else 1 // x"))
+    harness = judge_for(case_of(code), sandbox, PATIENT).harness
+    source = solution("def solve(x):\n    return 7")
+    tried = (Target(source, harness.try_input(source, given)) for given in ("(1,)", "(0,)"))
+    endings = [trace_ending(tracing.trace(harness, each)) for each in tried]
+    assert endings == ["Ends with 7, expected None", "Ends with 7"]
 
 
 def test_a_trace_steps_around_an_earlier_crash_and_a_breakpoint(judge):
@@ -133,12 +161,12 @@ def test_a_trace_does_not_use_up_a_generator_or_fail_on_a_repr(judge):
     """
     trace = tracing.trace(judge.harness, target(judge, source, "n"))
     assert trace.result.passed
-    assert trace.steps[-1].locals["odd"] == "<Odd whose repr raised AttributeError>"
+    assert steps(trace)[1]["locals"]["odd"] == "Odd()"
 
 
 def test_a_counterexample_is_found_and_traced(judge):
     trace = tracing.trace(judge.harness, judge.harness.locate_counterexample(solution(SOURCE), []))
-    assert [(step.line, step.locals) for step in trace.steps[:2]] == [
+    assert [(step["line"], step["locals"]) for step in steps(trace)[:2]] == [
         (4, {"x": "6"}),
         (5, {"x": "6"}),
     ]
@@ -185,14 +213,14 @@ def test_an_input_is_tried_on_an_imported_case_without_an_expected_value(sandbox
 def test_pdb_stops_at_the_top_of_solve_on_the_chosen_fixture(shape):
     script = f"""
 from tests.judge.programs import *
-from workbench.debugger.trace import debug
+from workbench.debugger.stopping import stop_in_pdb
 from workbench.model.report import Target
 from workbench.sandbox.sandbox import Sandbox
 case = imported(published({SOURCE + "---" + chr(10) + FIXTURE_CODE[shape] + chr(10)!r}))
 with Sandbox() as sandbox:
     judge, source = judge_for(case, sandbox, PATIENT), solution(case.code.starter.text())
     fixtures = judge.harness.locate(source, 4)
-    debug(judge.harness, Target(source, fixtures[-1], fixtures))
+    stop_in_pdb(judge.harness, Target(source, fixtures[-1], fixtures))
 print("left pdb")
 """
     with pexpect.spawn(

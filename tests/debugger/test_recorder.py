@@ -98,12 +98,12 @@ def test_a_run_is_recorded_in_parts_and_what_changed_between_them_is_put_down_to
     ]
 
 
-def test_printed_text_belongs_to_the_line_that_printed_it():
+def test_printed_text_comes_with_the_step_after_it():
     said = []
     source = "def solve(say):\n    say('a')\n    n = 1\n    say('b')\n"
     ran = record(source, said.append, printed=lambda: said.pop() if said else "")
     assert [(step.line, step.printed) for step in ran.recording if step.printed] == [
-        (2, "a"),
+        (3, "a"),
         (4, "b"),
     ]
 

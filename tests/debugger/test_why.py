@@ -249,3 +249,38 @@ def test_a_failing_test_asks_about_its_wrong_operand_or_its_exception(check, sub
 
 def test_a_test_that_passes_has_nothing_to_explain():
     assert why_failed(record("def solve():\n    assert 1").recording) is None
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        "[(lot.cost, 0) for lot in lots]",
+        "[(lot.cost, 0) for lot in lots if lot.cost != 6]",
+        "[(lot.cost, 0) for lot in lots if isinstance(lot, Lot)]",
+        "[\n        (lot.cost, 0)\n        for lot in lots\n        if lot.cost != 6\n    ]",
+        "sorted([(lot.cost, 0) for lot in lots[::-1]])",
+    ],
+)
+def test_an_item_of_a_comprehension_leads_to_the_turn_that_made_it(made):
+    source = (
+        "class Lot:\n    def __init__(self, cost):\n        self.cost = cost\n"
+        f"def solve():\n    lots = [Lot(5), Lot(6), Lot(7)]\n    rows = {made}\n    return rows\n"
+    )
+    first = ask(record(source), "rows[0][0]").reads[0]
+    assert (first.path, first.text()) == ("lot.cost", "5")
+
+
+@pytest.mark.parametrize(
+    "body", ["with nullcontext():\n        {}", "try:\n        {}\n    finally:\n        n = 0"]
+)
+def test_a_result_leads_to_its_return_and_not_to_what_cleaned_up_after_it(body):
+    source = "from contextlib import nullcontext\ndef solve(n):\n    " + body.format("return n + 1")
+    ran = record(source, 4)
+    answer = why_failed(ran.recording, "6")
+    assert (ran.code(answer.step), [n.text() for n in answer.reads]) == ("return n + 1", ["4"])
+
+
+def test_the_chain_begins_with_the_value_even_if_its_line_made_calls():
+    ran = record("def two():\n    n = 2\n    return n\ndef solve():\n    got = two()\n    pass")
+    links = chain(find(ran.recording, len(ran.recording) - 1, "got"))
+    assert [link.path for link in links] == ["got", "two()", "n"]

@@ -18,43 +18,6 @@ def solve(spans):
 """
 
 
-async def test_a_trace_steps_both_ways_with_locals_calls_and_prints(workspace):
-    async with launched(workspace, CASE) as user:
-        user.save(WITH_A_HELPER)
-        await user.sees("actual   9")
-        await user.press("t")
-        await user.sees("step 1 of", "6▸", "* spans = [[1, 5], [3, 8]]")
-        await user.press("right")
-        await user.sees("7▸", "* total = 0", "  spans = ")
-        await user.press("right", "right")
-        await user.sees("Locals of width", "solve  line 8")
-        assert "measuring [1, 5]" not in user.text
-        await user.press("v")
-        await user.sees("span = [3, 8]", "measuring [1, 5]")
-        await user.press("left")
-        await user.sees("8▸", "total = 4")
-        await user.press("G")
-        await user.sees("Ends with 9, expected [[1, 8]]", "measuring [3, 8]")
-        user.save(WITH_A_HELPER.replace("total = 0", "total = 100"))
-        await user.sees("Ends with 109")
-        await user.press("g")
-        await user.sees("step 1 of")
-
-
-async def test_an_endless_trace_is_cut_and_says_so(workspace):
-    async with launched(workspace, CASE) as user:
-        judge = user.app.screen.live.harness
-        judge.timeout = 0.2
-        user.save("def solve(spans):\n    n = 0\n    while spans:\n        n += 1\n")
-        await user.sees("∞ overlap")
-        await user.settles()
-        judge.timeout = 600  # the count of steps must end the trace, and not the clock
-        await user.press("t")
-        await user.sees("cut at 5,000 lines")
-        await user.press("G")
-        await user.sees("Cut after 5,000 steps", "n = 2499")
-
-
 async def test_the_gutter_shows_which_lines_ran(workspace):
     async with launched(workspace, CASE, size=(140, 40)) as user:
         user.save(WITH_A_HELPER)
