@@ -29,7 +29,9 @@ def test_index_chooses_among_equal_labels():
 
 
 def test_an_endless_run_in_another_file_is_cut(tmp_path):
-    (tmp_path / "loop.py").write_text("def solve(*_):\n    while True:\n        pass\n")
+    (tmp_path / "loop.py").write_text(
+        "import time\ndef solve(*_):\n    while True:\n        time.sleep(0.01)\n"
+    )
     options = ("--file", tmp_path / "loop.py", "--timeout", "0.2")
     assert run_json("trace", "my-1", "same", *options)["truncated"] is True
 

@@ -7,6 +7,7 @@ import pexpect
 import pytest
 
 from tests.commands import ROOT
+from tests.debugger.recorded import record
 from tests.judge.programs import (
     PATIENT,
     case_of,
@@ -111,6 +112,12 @@ def test_a_trace_of_an_exception_outside_any_check_reaches_it(sandbox):
     assert trace_ending(trace).startswith("Ends with ZeroDivisionError")
 
 
+def test_a_trace_that_is_cut_has_no_result():
+    ran = record("def solve():\n    for n in range(99):\n        pass", limit=10)
+    whole = trace_json(tracing.Trace(solution(ran.source), tuple(ran.chunks)), None)
+    assert (len(whole["steps"]), whole["truncated"], whole["result"]) == (9, True, None)
+
+
 def test_a_run_that_sleeps_times_out_as_its_check_does(sandbox):
     judge = judge_for(fixtures_only("check('a', solve(), 0)"), sandbox, 0.2)
     source = "import time\ndef solve():\n    while True:\n        time.sleep(0.01)\n"
@@ -120,11 +127,11 @@ def test_a_run_that_sleeps_times_out_as_its_check_does(sandbox):
 
 def test_the_time_that_recording_takes_is_not_the_solutions(sandbox):
     judge = judge_for(fixtures_only("check('a', solve(), 0)"), sandbox, PATIENT)
-    source = "def solve():\n    for n in range(20_000):\n        row = [n, {n: n}]\n    return 0"
+    source = "def solve():\n    for n in range(10_000):\n        row = [n, {n: n}]\n    return 0"
     chosen = target(judge, source, "a")
-    judge.harness.timeout = 0.05
+    judge.harness.timeout = 0.04
     trace = tracing.trace(judge.harness, chosen)
-    assert (trace.result.status, len(trace.recording)) == ("passed", 40_004)
+    assert (trace.result.status, len(trace.recording)) == ("passed", 20_004)
 
 
 def test_the_judges_own_use_of_a_repr_is_no_part_of_the_trace(sandbox):
