@@ -27,7 +27,7 @@ KEYS = {
     "over and out": "nnnnoNNNO",
     "start and end": "gGgG",
     "why, and back": "w111\x7f\x7f\x7f\x7f",
-    "calls": "cjj  c",
+    "calls": "cjkc",
 }
 
 
@@ -53,9 +53,10 @@ def timed(terminal, keys, words=None):
     terminal.send(keys)
     if words:
         return until_shown(terminal, words, since, start, 120), cpu(terminal) - spent
-    end, patience = start, 1
+    end, patience = start, 5
     while terminal.read(patience) and len(terminal.output) > since:
         since, end, patience = len(terminal.output), time.perf_counter(), 0.06
+    assert end > start, f"{keys!r} changed nothing on:\n{terminal.text}"
     return (end - start) * 1000, cpu(terminal) - spent
 
 
@@ -73,7 +74,8 @@ def opening(space):
     with Terminal([*COMMAND, "FA-99661"], SIZE) as terminal:
         terminal.wait_for(" pass")
         for case in space.catalog.folders.values():
-            timed(terminal, "\x10", "Type to search")
+            terminal.send("\x10")
+            terminal.wait_for("Commands and cases")
             terminal.send(f"{case.id}\r")
             terminal.wait_until(lambda c=case: terminal.text.startswith(f" {c.id}"), 120)
             terminal.wait_until(lambda: "✗" in terminal.text.partition("\n")[0], 120)
@@ -98,7 +100,7 @@ def keys(space):
         terminal.wait_until(lambda: "recording…" not in terminal.text, 600)
         rest(terminal)
         print(terminal.text.partition("\n")[0].strip())
-        terminal.send("G" + "\x1b[D" * 20)
+        terminal.send("G" + "\x1b[D" * 60)
         rest(terminal)
         for name, typed in KEYS.items():
             say(name, [timed(terminal, key) for key in typed])

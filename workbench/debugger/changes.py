@@ -10,7 +10,7 @@ from workbench.debugger.columns import positions
 from workbench.debugger.display import WIDTH, show
 from workbench.debugger.expressions import Lookup
 from workbench.debugger.memory import Slot
-from workbench.debugger.nodes import accessor, owners
+from workbench.debugger.nodes import accessor
 from workbench.debugger.recording import Recording
 from workbench.debugger.state import State
 from workbench.debugger.tables import ABSENT, WHOLE, Kind, Shape
@@ -100,6 +100,6 @@ class _Names:
         paths: dict[int, str] = {}
         for part in statement.parts if statement else ():
             for node in filter(None, map(lookup.node, ast.walk(part))):
-                for owner in (node.value, *owners(self._recording.memory, node.value)):
+                for owner in (node.value, *self._recording.memory.owners(node.value)):
                     paths.setdefault(owner, node.path)
         return paths

@@ -4,6 +4,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 from workbench.debugger.columns import positions
@@ -24,6 +25,7 @@ from workbench.debugger.tables import (
 )
 
 _CACHED_SLOTS = 600_000
+_SHAPES = tuple(Shape)
 
 
 class Slot(NamedTuple):
@@ -42,6 +44,8 @@ class Memory:
         self._keys: dict[int, Column] = {}
         self._states: dict[int, dict[int, int]] = {}
         self._cached = 0
+        self._owners: dict[int, tuple[int, ...]] = {}
+        self._inner: dict[int, tuple[range, list[tuple[Slot, int]]]] = {}
 
     def text(self, value: int) -> str:
         """Of a value that is no object."""
@@ -65,7 +69,7 @@ class Memory:
         return ABSENT if index is None else text_value(index)
 
     def shape(self, value: int) -> Shape:
-        return Shape(self.objects.shape[row_of(value)]) if is_object(value) else Shape.LEAF
+        return _SHAPES[self.objects.shape[row_of(value)]] if is_object(value) else Shape.LEAF
 
     def type_name(self, value: int) -> str:
         return self.text(self.objects.type[row_of(value)])
@@ -79,6 +83,16 @@ class Memory:
         if self.shape(value) >= Shape.FIELDS:
             return value
         return self.objects.fields[row_of(value)] if is_object(value) else ABSENT
+
+    def owners(self, value: int) -> tuple[int, ...]:
+        """The objects whose slots are a value's children: itself, and its attributes if apart."""
+        if value not in self._owners:
+            if not is_object(value):
+                return ()
+            own = (value,) * (self.shape(value) > Shape.CHANGING)
+            attributes = self.attributes(value)
+            self._owners[value] = own if attributes in (ABSENT, value) else (*own, attributes)
+        return self._owners[value]
 
     def first_row_after(self, step: int) -> int:
         """The state at a step is made by the writes before this row."""
@@ -123,6 +137,20 @@ class Memory:
             self._states[rows[0]] = self._replay(owner, rows[::-1])
             self._cached += len(self._states[rows[0]]) + 10
         return self._states[rows[0]]
+
+    def objects_in(self, owner: int, step: int, most: int) -> list[tuple[Slot, int]]:
+        """The objects among its first slots. The answer is kept until the owner changes."""
+        if owner not in self._inner or step not in self._inner[owner][0]:
+            rows, seen = self.history(owner), self.writes.seen
+            at = bisect_left(rows, self.first_row_after(step))
+            steps = range(
+                seen[rows[at - 1]] if at else 0, seen[rows[at]] if at < len(rows) else 2**31
+            )
+            is_set = self.shape(owner) is Shape.SET
+            slots = islice(self.slots(owner, step).items(), most)
+            held = ((key, key if is_set else value) for key, value in slots)
+            self._inner[owner] = steps, [(Slot(owner, k), v) for k, v in held if is_object(v)]
+        return self._inner[owner][1]
 
     def last_write(self, slot: Slot, step: int) -> int:
         """The row that gave a slot its value, or that created the object with it there.

@@ -6,7 +6,7 @@ from itertools import islice
 
 from workbench.debugger.columns import positions, positions_before
 from workbench.debugger.memory import Memory, Slot
-from workbench.debugger.nodes import Node, held_by, owners
+from workbench.debugger.nodes import Node, held_by
 from workbench.debugger.recording import Recording
 from workbench.debugger.tables import ABSENT, NONE, WHOLE, Column, Kind, Shape, is_object
 
@@ -105,7 +105,7 @@ def _inside(node: Node) -> Iterator[int]:
     pending = [node.value] if is_object(node.value) else []
     met = set(pending)
     for value in islice(pending, _OBJECTS):
-        yield from owners(memory, value)
+        yield from memory.owners(value)
         for _, _, inner in islice(held_by(memory, value, node.step), _SLOTS_EACH):
             if is_object(inner) and inner not in met:
                 met.add(inner)

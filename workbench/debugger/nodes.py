@@ -7,7 +7,7 @@ from itertools import islice
 from workbench.debugger.display import WIDTH, show
 from workbench.debugger.memory import Memory, Slot
 from workbench.debugger.recording import Recording
-from workbench.debugger.tables import ABSENT, Shape, is_object
+from workbench.debugger.tables import ABSENT, Shape
 
 PAGE = 100
 _KEY_WIDTH = 60
@@ -43,7 +43,7 @@ class Node:
     def size(self) -> int:
         """How many children it has."""
         memory = self.recording.memory
-        return sum(len(memory.slots(owner, self.step)) for owner in owners(memory, self.value))
+        return sum(len(memory.slots(owner, self.step)) for owner in memory.owners(self.value))
 
     def children(self, start: int = 0, count: int = PAGE) -> list["Node"]:
         """A page of its items, and then of its attributes."""
@@ -70,18 +70,9 @@ class Node:
             node = node.parent
 
 
-def owners(memory: Memory, value: int) -> list[int]:
-    """The objects whose slots are a value's children: itself, and its attributes if apart."""
-    if not is_object(value):
-        return []
-    own = [value] if memory.shape(value) > Shape.CHANGING else []
-    attributes = memory.attributes(value)
-    return own if attributes in (ABSENT, value) else [*own, attributes]
-
-
 def held_by(memory: Memory, value: int, step: int) -> Iterator[tuple[int, int, int]]:
     """The owner, key and value of each child. A set's members are both keys and values."""
-    for owner in owners(memory, value):
+    for owner in memory.owners(value):
         is_set = memory.shape(owner) is Shape.SET
         for key, inner in memory.slots(owner, step).items():
             yield owner, key, key if is_set else inner

@@ -7,7 +7,7 @@ from itertools import islice
 
 from workbench.debugger.display import WIDTH, show
 from workbench.debugger.memory import Slot
-from workbench.debugger.nodes import Node, held_by, outcome, owners, variable
+from workbench.debugger.nodes import Node, held_by, outcome, variable
 from workbench.debugger.recording import Recording
 from workbench.debugger.tables import ABSENT, WHOLE, Kind, Shape, is_object
 
@@ -126,14 +126,13 @@ class State:
                 routes[root.value].append((ABSENT, root.slot))
         pending, room = list(routes), _SLOTS
         for parent in islice(pending, _OBJECTS):
-            held = held_by(self._memory, parent, self.step)
-            for owner, key, value in islice(held, min(room, _SLOTS_EACH)):
-                room -= 1
-                if is_object(value):
+            for owner in self._memory.owners(parent):
+                for slot, value in self._memory.objects_in(owner, self.step, _SLOTS_EACH):
+                    room -= 1
                     if value not in routes:
                         pending.append(value)
-                    routes[value].append((parent, Slot(owner, key)))
-            if not room:
+                    routes[value].append((parent, slot))
+            if room <= 0:
                 break
         return dict(routes)
 
@@ -141,7 +140,7 @@ class State:
     def _holders(self) -> dict[int, int]:
         """The objects whose attributes are kept apart, by where they are kept."""
         nearest = islice(self._routes, _OBJECTS)
-        return {owner: value for value in nearest for owner in owners(self._memory, value)}
+        return {owner: value for value in nearest for owner in self._memory.owners(value)}
 
     def _recent_rows(self) -> Iterator[int]:
         memory, writes = self._memory, self._memory.writes

@@ -32,7 +32,7 @@ def made_in_a_turn(run: Run, subject: Node) -> tuple[int, list[Node]] | None:
     inside = set(ast.walk(element))
     parts = [part for part in sources.of_part(run, subject) or () if part in inside] or [element]
     turns = list(_turns(run, comprehension, element))
-    if item and item.slot and len(made) == 1 and not isinstance(comprehension, ast.SetComp):
+    if item and item.slot and len(made) == 1 and _keeps_order(run, comprehension):
         keys = list(run.recording.memory.slots(item.slot.owner, run.end))
         # On one line, the step that finds nothing left looks like another turn.
         if len(turns) - len(keys) in (0, 1) and item.slot.key in keys:
@@ -47,6 +47,13 @@ def made_in_a_turn(run: Run, subject: Node) -> tuple[int, list[Node]] | None:
 
 def _element(comprehension: _Comprehension) -> ast.expr:
     return comprehension.value if isinstance(comprehension, ast.DictComp) else comprehension.elt
+
+
+def _keeps_order(run: Run, comprehension: _Comprehension) -> bool:
+    """Without a frame of its own, what is first seen may be what `sorted` made of its list."""
+    calls = (node for node in sources.nodes_of(run) if isinstance(node, ast.Call))
+    handed_on = any(comprehension in call.args for call in calls)
+    return not isinstance(comprehension, ast.SetComp) and (run.in_expression or not handed_on)
 
 
 def _builds(element: ast.expr, run: Run, subject: Node) -> bool:

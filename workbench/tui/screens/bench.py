@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from workbench.tui.widgets.editor import Editor
 
 _FRAME_SECONDS = 0.02
+_WHY = "Ask why about the part of the result that is wrong"
 
 KEYS = [
     Binding("delete", "forget", "Remove", key_display="del", tooltip="Remove this input of yours"),
@@ -53,8 +54,8 @@ KEYS = [
         priority=True,
         tooltip="Step forwards and backwards through this fixture",
     ),
-    Binding("w", "why", "Ask why about the part that is wrong", show=False, priority=True),
-    Binding("W", "why_anyway", "Ask why about the part that is wrong", show=False, priority=True),
+    Binding("w", "why", "Why", show=False, priority=True, tooltip=_WHY),
+    Binding("W", "why_anyway", "Why", show=False, priority=True, tooltip=_WHY),
     Binding("l", "lines", "Lines", tooltip="Mark the lines that the fixtures run"),
     Binding("d", "debug", "pdb", tooltip="Open pdb on this fixture"),
     Binding("a", "trial", "Try input", tooltip="Try an input of your own"),

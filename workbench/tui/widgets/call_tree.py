@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 from typing import ClassVar
 
 from rich.text import Text
@@ -35,6 +36,7 @@ class CallTree(FocusedRows):
         """By the user. The callers of the running call are open as well."""
         self._open: set[int] = set()
         self._current = NONE
+        self._row = lru_cache(maxsize=200)(_call_row)
 
     @property
     def call(self) -> Call | None:
@@ -49,6 +51,7 @@ class CallTree(FocusedRows):
         if recording is not self._recording:
             self._recording, self._children = recording, defaultdict(list)
             self._unfolded, self._calls = set(), []
+            self._row.cache_clear()
             for call in range(bisect_right(recording.calls.start, len(recording) - 1)):
                 self._children[parents[call]].append(call)
         self._current = running
@@ -83,20 +86,24 @@ class CallTree(FocusedRows):
 
     def _draw_row(self, index: int, width: int) -> Text:
         assert self._recording
-        number, depth = self._calls[index], self._depths[index]
-        call = Call(self._recording, number)
-        end, room = call.end, max(width // 3, _LEAST)
-        if end.kind is Kind.RETURN:
-            result = "" if end.outcome() == "None" else f" → {end.outcome(room)}"
-        else:
-            result = end.event.removeprefix(end.function) if end.kind > Kind.RETURN else " …"
-        ending = line((shorten(result, room + 12), _STYLES.get(end.kind, "muted")))
-        given = [node for node in call.arguments if node.path not in ("self", "cls")]
+        number = self._calls[index]
         sign = ("-" if number in self._open else "+") if number in self._children else " "
-        text = line(
-            (f"{'  ' * min(depth, _DEEPEST)}{sign} ", "muted"),
-            (end.function, "changed" if number == self._current else ""),
-            (f"({', '.join(node.text(room) for node in given)})", "muted"),
-        )
-        text.truncate(max(width - ending.cell_len, _LEAST), overflow="ellipsis")
-        return spread(text + ending, Text(), width)
+        lead = f"{'  ' * min(self._depths[index], _DEEPEST)}{sign} "
+        return self._row(Call(self._recording, number), lead, number == self._current, width)
+
+
+def _call_row(call: Call, lead: str, current: bool, width: int) -> Text:
+    end, room = call.end, max(width // 3, _LEAST)
+    if end.kind is Kind.RETURN:
+        result = "" if end.outcome(room) == "None" else f" → {end.outcome(room)}"
+    else:
+        result = end.event.removeprefix(end.function) if end.kind > Kind.RETURN else " …"
+    ending = line((shorten(result, room + 12), _STYLES.get(end.kind, "muted")))
+    given = [node for node in call.arguments if node.path not in ("self", "cls")]
+    text = line(
+        (lead, "muted"),
+        (end.function, "changed" * current),
+        (f"({', '.join(node.text(room) for node in given)})", "muted"),
+    )
+    text.truncate(max(width - ending.cell_len, _LEAST), overflow="ellipsis")
+    return spread(text + ending, Text(), width)
