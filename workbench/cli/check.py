@@ -18,6 +18,7 @@ from workbench.cli.options import (
     workspace_option,
 )
 from workbench.cli.output import say, say_json, warn
+from workbench.cli.timed import say_timeline
 from workbench.errors import WorkbenchError
 from workbench.judge.judge import Judge
 from workbench.library.kinds import judge_for
@@ -66,6 +67,7 @@ def _one(sandbox: Sandbox, case_id: str, file: Path | None, as_json: bool, revea
         say_json(reports.as_json(work.case, shown, own) | {"wrong_turn": wrong_turn})
     else:
         reports.say_report(work.case, shown, own)
+        say_timeline(work)
         if report.verdict is Verdict.INCOMPLETE and not file and work.entry.debriefed:
             say(f"\n{SOLVE_STANDS}")
         if wrong_turn:
