@@ -6,6 +6,7 @@ Beside each wall time is the CPU time of the app and its children, which load ch
 """
 
 import os
+import re
 import statistics
 import sys
 import tempfile
@@ -78,10 +79,11 @@ def opening(space):
             terminal.wait_for("Commands and cases")
             terminal.send(f"{case.id}\r")
             terminal.wait_until(lambda c=case: terminal.text.startswith(f" {c.id}"), 120)
-            terminal.wait_until(lambda: "✗" in terminal.text.partition("\n")[0], 120)
-            if "✗ hidden tests" in terminal.text:
-                terminal.send("j")  # to a test that may be seen
+            terminal.wait_until(lambda: re.search("▸[✗!∞]", terminal.text), 120)
             rest(terminal)
+            if "▸✗ hidden tests" in terminal.text:
+                terminal.send("j")  # to a test that may be seen
+                rest(terminal)
             samples.setdefault(case.kind, []).append(timed(terminal, "t", "step 1 of"))
     for kind, each in samples.items():
         say(f"open, {len(each)} {kind} cases", each)

@@ -178,3 +178,16 @@ def test_writes_are_found_without_the_source():
     solve({"row": []})
     recorder.stop()
     assert [change.path for change in changes(Recording(chunks), 1)] == ["box['row'][0]"]
+
+
+def test_slots_keep_the_order_in_which_they_were_declared():
+    ran = record("""
+        from dataclasses import dataclass
+        @dataclass(slots=True)
+        class Span:
+            start: int
+            end: int
+        def solve():
+            return Span(1, 2)
+    """)
+    assert ran.events[-1] == "solve returns Span(start=1, end=2)"

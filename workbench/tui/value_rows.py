@@ -18,6 +18,7 @@ from workbench.present.trace_wording import came_about, outcome_of, question
 from workbench.tui.lines import Part, line, spread
 
 NUMBERED = 9
+_SO = ", so it ran"
 _CHANGES_SHOWN, _PRINTED_LINES, _LEAST, _DEEPEST = 4, 50, 12, 12
 
 
@@ -149,7 +150,8 @@ def _sentence(answer: Answer, width: int) -> Text:
     ending = f" {came_about(answer)}"
     subject = line((question(answer), "bold"))
     if isinstance(answer.subject, Node):
-        subject.truncate(max((width - len(ending)) * 2 // 3, _LEAST), overflow="ellipsis")
+        least = min(len(answer.subject.text()), (width - len(ending)) // 3) + 3
+        subject.truncate(max(width - len(ending) - least, _LEAST), overflow="ellipsis")
         room = max(width - subject.cell_len - len(ending) - 3, _LEAST)
         subject += line(" = ", (answer.subject.text(room), "changed"))
     subject.truncate(max(width - len(ending), 2 * _LEAST), overflow="ellipsis")
@@ -159,7 +161,9 @@ def _sentence(answer: Answer, width: int) -> Text:
 def _condition(condition: Condition, number: int, call: int, width: int) -> Text:
     at = condition.recording[condition.step]
     where = f"on line {at.line}" if at.call == call else f"in {at.function}"
-    ending = line((f"  {outcome_of(condition)} {where}, so it ran", "muted"))
+    words = f"  {outcome_of(condition)} {where}"
+    roomy = len(condition.text + words + _SO) + 4 <= width
+    ending = line((words + _SO * roomy, "muted"))
     text = line(
         (str(number) if number <= NUMBERED else " ", "heading"),
         "   ",

@@ -176,7 +176,10 @@ def _field_reader(kind: type) -> ReadFields | None:
         if type(found) is GetSetDescriptorType or type(found) is MemberDescriptorType:
             read_dict = read_dict or found.__get__
         if "__slots__" in names:
-            slots |= {n: slot for n, slot in names.items() if type(slot) is MemberDescriptorType}
+            own = {n: slot for n, slot in names.items() if type(slot) is MemberDescriptorType}
+            declared = names["__slots__"] if type(names["__slots__"]) is tuple else ()
+            # The class has them in the order of the alphabet.
+            slots |= {n: own[n] for n in declared if type(n) is str and n in own} | own
     return partial(_slot_fields, slots, read_dict) if slots else read_dict
 
 
