@@ -7,7 +7,7 @@ from itertools import islice
 
 from workbench.debugger.display import WIDTH, show
 from workbench.debugger.memory import Slot
-from workbench.debugger.nodes import Node, held_by, outcome, owners, variable
+from workbench.debugger.nodes import Node, held_by, outcome, variable
 from workbench.debugger.recording import Recording
 from workbench.debugger.tables import ABSENT, WHOLE, Kind, Shape, is_object
 
@@ -80,6 +80,20 @@ class State:
         """Whether unfolding the node leads to something that was just written."""
         return node.value in self._above_changes
 
+    def changed_inside(self, node: Node) -> Iterator[Node]:
+        """What was just written below a node, the nearest first."""
+        pending, met = [node] if self.holds_change(node) else [], {node.value}
+        for parent in pending:
+            for owner, key, value in held_by(self._memory, parent.value, self.step):
+                below = value in self._above_changes and value not in met
+                if below or key in self._written.get(owner, ()):
+                    child = parent.child(Slot(owner, key), value)
+                    met.add(value)
+                    if self.old(child, 1) is None:
+                        pending.append(child)
+                    else:
+                        yield child
+
     def aliases(self, node: Node) -> list[str]:
         """A few other paths to the same object. In a cycle, one of them is an ancestor's."""
         if node.shape < Shape.CHANGING or self._memory.type_name(node.value) == "tuple":
@@ -112,14 +126,13 @@ class State:
                 routes[root.value].append((ABSENT, root.slot))
         pending, room = list(routes), _SLOTS
         for parent in islice(pending, _OBJECTS):
-            held = held_by(self._memory, parent, self.step)
-            for owner, key, value in islice(held, min(room, _SLOTS_EACH)):
-                room -= 1
-                if is_object(value):
+            for owner in self._memory.owners(parent):
+                for slot, value in self._memory.objects_in(owner, self.step, _SLOTS_EACH):
+                    room -= 1
                     if value not in routes:
                         pending.append(value)
-                    routes[value].append((parent, Slot(owner, key)))
-            if not room:
+                    routes[value].append((parent, slot))
+            if room <= 0:
                 break
         return dict(routes)
 
@@ -127,7 +140,7 @@ class State:
     def _holders(self) -> dict[int, int]:
         """The objects whose attributes are kept apart, by where they are kept."""
         nearest = islice(self._routes, _OBJECTS)
-        return {owner: value for value in nearest for owner in owners(self._memory, value)}
+        return {owner: value for value in nearest for owner in self._memory.owners(value)}
 
     def _recent_rows(self) -> Iterator[int]:
         memory, writes = self._memory, self._memory.writes

@@ -1,8 +1,10 @@
 """Why a value is what it is: the step that wrote it, and what that step went by."""
 
+import ast
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import islice
 
 from workbench.debugger import sources
 from workbench.debugger.columns import positions, positions_before
@@ -12,8 +14,10 @@ from workbench.debugger.reads import reads, taken_from
 from workbench.debugger.recording import Recording
 from workbench.debugger.runs import Run
 from workbench.debugger.tables import NONE, WHOLE, Kind, Shape, is_object
+from workbench.debugger.turns import made_in_a_turn
 
 CHAIN = 100
+_CLEAN_UP_STEPS = 200
 
 
 class How(StrEnum):
@@ -40,6 +44,8 @@ class Answer:
     how: How
     reads: list[Node]
     """What that step's line read for it, the likeliest to matter first. Each can be asked."""
+    seen: int = 0
+    """For a write, the first step that has it: after any call that its line made."""
 
     @cached_property
     def condition(self) -> Condition | None:
@@ -78,7 +84,7 @@ def why_step(recording: Recording, step: int) -> Answer:
 
 def chain(node: Node, most: int = CHAIN) -> list[Link]:
     """The writes behind a value, the latest first. Of more than `most`, those nearest to it."""
-    links: dict[tuple[int, object], Link] = {}
+    links: dict[tuple[int, object], tuple[int, Link]] = {}
     asked: set[tuple[object, int]] = set()
     pending = [node]
     for subject in pending:
@@ -92,10 +98,9 @@ def chain(node: Node, most: int = CHAIN) -> list[Link]:
             continue
         at = node.recording[answer.step]
         link = Link(at.number, at.file, at.line, subject.path, subject.text())
-        links[answer.step, subject.slot] = link
+        links[answer.step, subject.slot] = max(answer.seen, answer.step), link
         pending += answer.reads
-
-    return sorted(links.values(), key=lambda link: -link.step)
+    return [link for _, link in sorted(links.values(), key=lambda timed: -timed[0])]
 
 
 def _given_back(subject: Node) -> Answer:
@@ -106,7 +111,20 @@ def _given_back(subject: Node) -> Answer:
         step = first_raised(recording, subject.value)
     line = recording.steps.previous[step]
     run = Run.at(recording, line, step)
+    if how is How.RETURNED and not run.in_expression and (earlier := _return_line(recording, line)):
+        run, step = Run.at(recording, earlier), earlier
     return Answer(recording, subject, step, how, _ranked(reads(run), subject, run))
+
+
+def _return_line(recording: Recording, last: int) -> int | None:
+    """The `return` that gave a result, if a `with` or a `finally` ran after it."""
+    for step in islice(recording.backwards(last), _CLEAN_UP_STEPS):
+        statement = recording.statement(step)
+        if statement and any(
+            isinstance(n, ast.Return) for n in (statement.node, *statement.others)
+        ):
+            return None if step == last else step
+    return None
 
 
 def first_raised(recording: Recording, error: int) -> int:
@@ -127,11 +145,13 @@ def _written(subject: Node, row: int, how: How) -> Answer:
     run = Run.at(recording, step, seen)
     parts = sources.of_variable(run, name) if name else None
     if how is How.BUILT:
+        if turn := made_in_a_turn(run, subject):
+            return Answer(recording, subject, turn[0], how, _ranked(turn[1], subject, run), seen)
         parts = sources.of_part(run, subject)
     found = reads(run, parts)
     if name and (caught := _caught(run, subject)):
         found.insert(0, caught)
-    return Answer(recording, subject, step, how, _ranked(found, subject, run))
+    return Answer(recording, subject, step, how, _ranked(found, subject, run), seen)
 
 
 def _passed(subject: Node, call: int, name: str) -> Answer:
@@ -141,7 +161,7 @@ def _passed(subject: Node, call: int, name: str) -> Answer:
         return Answer(recording, subject, start, How.PASSED, [])
     run = Run.at(recording, step, start if step == recording.steps.caller[start] else None)
     found = reads(run, sources.of_argument(run, call, name))
-    return Answer(recording, subject, step, How.PASSED, _ranked(found, subject, run))
+    return Answer(recording, subject, step, How.PASSED, _ranked(found, subject, run), start)
 
 
 def _caught(run: Run, subject: Node) -> Node | None:
@@ -159,7 +179,8 @@ def _ranked(found: list[Node], subject: Node, run: Run) -> list[Node]:
     if not same and (is_object(subject.value) or sources.takes_items(run)):
         same = list(filter(None, [taken_from(found, subject.value)]))
     handed_on = [node for node in same if node.slot is None or node.slot != subject.slot]
-    return handed_on + [node for node in found if node not in handed_on]
+    others = [node for node in found if node not in handed_on]
+    return handed_on + sorted(others, key=lambda node: node.text(11).startswith("<generator"))
 
 
 def _shared(subject: Node, row: int) -> int:

@@ -9,10 +9,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from workbench.debugger.trace import debug
+from workbench.debugger.stopping import stop_in_pdb
 from workbench.errors import WorkbenchError
 from workbench.model.hints import ATTEMPT
-from workbench.model.report import Role, Target, Verdict
+from workbench.model.report import VEILED, Role, Target, Verdict
 from workbench.model.snapshot import Location
 from workbench.practice.first_path import step_of
 from workbench.present.tips import tip
@@ -28,7 +28,6 @@ from workbench.tui.screens.debrief import Debrief
 from workbench.tui.screens.hints import Hints, WrongTurn
 from workbench.tui.screens.history import HistoryScreen
 from workbench.tui.screens.notices import Confirm, Notice
-from workbench.tui.screens.trace import TraceScreen
 from workbench.tui.screens.trial import Trial
 from workbench.tui.sitting_clock import SittingClock
 from workbench.tui.widgets.bars import Bar, KeyBar
@@ -40,6 +39,7 @@ if TYPE_CHECKING:
     from workbench.tui.widgets.editor import Editor
 
 _FRAME_SECONDS = 0.02
+_WHY = "Ask why about the part of the result that is wrong"
 
 KEYS = [
     Binding("delete", "forget", "Remove", key_display="del", tooltip="Remove this input of yours"),
@@ -52,7 +52,15 @@ KEYS = [
     Binding("c", "show('contract')", "Contract", tooltip="Show the contract again"),
     Binding("h", "hints", "Hint", tooltip="Get help, one step at a time"),
     Binding("h", "stop_clock", "Stop the clock", show=False, tooltip="End the timing, for hints"),
-    Binding("t", "trace", "Trace", tooltip="Step forwards and backwards through this fixture"),
+    Binding(
+        "t",
+        "trace",
+        "Trace",
+        priority=True,
+        tooltip="Step forwards and backwards through this fixture",
+    ),
+    Binding("w", "why", "Why", show=False, priority=True, tooltip=_WHY),
+    Binding("W", "why_anyway", "Why", show=False, priority=True, tooltip=_WHY),
     Binding("l", "lines", "Lines", tooltip="Mark the lines that the fixtures run"),
     Binding("d", "debug", "pdb", tooltip="Open pdb on this fixture"),
     Binding("a", "trial", "Try input", tooltip="Try an input of your own"),
@@ -103,6 +111,7 @@ class Bench(Page[None]):
         solved = bool(state.current and state.current.verdict is Verdict.SOLVED)
         hidden = "contract" if self.has_class("-code") or self.has_class("-short") else "code"
         inspectable = bool(row and not state.stale)
+        failing = bool(row and inspectable and row.result.fails and row.result is not VEILED)
         return {
             "next_case": solved,
             "hints": not self.clock.running,
@@ -112,6 +121,8 @@ class Bench(Page[None]):
             "forget": bool(row and row.result.role is Role.TRIAL),
             "show": parameters == (hidden,) and not self.has_class("-wide"),
             "trace": inspectable,
+            "why": failing and not state.examined.wrong_turn,
+            "why_anyway": failing and state.examined.wrong_turn,
             "debug": inspectable,
             "trial": inspectable,
             "lines": inspectable or self.panes.showing_lines,
@@ -240,9 +251,16 @@ class Bench(Page[None]):
     def action_history(self) -> None:
         self.app.push_screen(HistoryScreen(self.work))
 
-    def action_trace(self) -> None:
-        if target := self.state.target(self.panes.fixtures.key):
-            self.app.push_screen(TraceScreen(self.live, target, self.panes.fixtures.key))
+    async def action_trace(self, ask: bool = False) -> None:
+        from workbench.tui.screens.trace import TraceScreen  # the first verdict does not need it
+
+        if target := self.state.target(key := self.panes.fixtures.key):
+            await TraceScreen(self.live, target, key, ask).open_in(self.app)
+
+    async def action_why(self) -> None:
+        await self.action_trace(ask=True)
+
+    action_why_anyway = action_why
 
     def action_trial(self) -> None:
         if target := self.state.target(self.panes.fixtures.key):
@@ -257,7 +275,7 @@ class Bench(Page[None]):
         def stop_in(target: Target) -> None:
             print(visible(f"\n{target.result.input or target.result.label:.500}"))
             print("pdb: n next line, s step in, p NAME print, c continue, q back to the bench")
-            debug(self.live.harness, target)
+            stop_in_pdb(self.live.harness, target)
 
         if chosen := self.state.target(self.panes.fixtures.key):
             lend_terminal(self.app, lambda: stop_in(chosen))
