@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tests.commands import run, run_json
+from tests.harvest.histories import harvested, one_fix
 from tests.own_cases import files_in, write_case
 from tests.project.shop import HIDDEN, write_project
 from workbench.authoring.drills.make import make_drill
@@ -87,14 +88,23 @@ def test_a_project_drill_outlives_its_source_and_a_move(home, workspace, sandbox
     assert (proof.problems, proof.probes) == ([], 2)
 
 
-def test_drills_share_a_codebase_unless_it_was_changed(home, workspace):
+def test_hidden_tests_that_miss_the_fault_are_left_out(home, workspace):
     shop(home)
-    first = make(workspace, source="MY-2", fault="boundary", seed=1)[1]
-    assert not first.code.hidden  # they would pass on its starter
-    (shared,) = (workspace.own_cases / "drills/codebase").iterdir()
-    (shared / "shop/labels.py").write_text("changed")
-    second = make(workspace, source="MY-2", fault="boundary", seed=2)[1]
-    assert second.code.repair == first.code.repair
+    assert not make(workspace, source="MY-2", fault="boundary", seed=1)[1].code.hidden
+
+
+def test_a_harvested_project_keeps_its_layout_and_its_left_out_tests(workspace, sandbox, tmp_path):
+    never = "\n\ndef test_never():\n    assert False\n"
+    before = {
+        "src/calc/post.py": LIMIT.replace("\n", "\r\n").encode(),
+        "tests/test_post.py": LIMIT_TEST.replace("shop", "calc") + never,
+    }
+    source = harvested(workspace, one_fix(tmp_path / "calc", before, root="src/"))
+    _, case = make(workspace, source=source.id, fault="boundary", seed=1)
+    assert case.code.starter.files["src/calc/post.py"].endswith(b"total > 50\r\n")
+    assert case.code.suite.failing == ("tests/test_post.py::test_limit",)
+    assert case.code.suite.tests == source.code.suite.tests | {case.code.suite.failing[0]: True}
+    assert verify(case, sandbox).problems == []
 
 
 @pytest.mark.parametrize(

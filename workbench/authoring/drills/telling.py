@@ -6,6 +6,7 @@ from typing import Any
 from workbench.authoring.drills.planting import Planted
 from workbench.authoring.drills.slips import Slip
 from workbench.authoring.drills.source import Edit
+from workbench.judge.project.layout import function_of
 from workbench.model.case import DRILLS, Kind, Tool, is_drill
 from workbench.text import decode
 
@@ -46,7 +47,7 @@ def fields(planted: Planted) -> dict[str, Any]:
 
 def _tests(planted: Planted) -> list[str]:
     """Without their parameters or messages, which may differ between versions of Python."""
-    return list(dict.fromkeys(label.partition("[")[0] for label in planted.exposure.failing))
+    return list(dict.fromkeys(map(function_of, planted.exposure.failing)))
 
 
 def _ticket(planted: Planted) -> str:

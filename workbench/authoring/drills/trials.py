@@ -1,17 +1,18 @@
 """Runs a case's checks on an edit, to learn whether it makes a fair drill."""
 
 import re
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple, Protocol, cast
+from typing import NamedTuple, Protocol
 
 from workbench.authoring.drills.source import Edit
 from workbench.errors import CaseError
 from workbench.judge.function.code import VARIANTS
 from workbench.judge.harness import Harness
 from workbench.judge.project.code import ProjectCode
+from workbench.judge.project.layout import module_of
 from workbench.judge.project.runs import Runs
 from workbench.model import limits
 from workbench.model.report import Outcome, Report, Result
@@ -78,11 +79,11 @@ class ProjectTrial:
         job = self._runs.visible(starter)
         job = replace(
             job,
-            paths=tuple(dict.fromkeys(label.partition("::")[0] for label in reaching)),
-            leave_out=job.leave_out | {test.label for test in tests}.difference(reaching),
+            paths=tuple(dict.fromkeys(map(module_of, reaching))),
+            among=frozenset(reaching),
         )
         run, most = self._runs.start(job), max(1, _MOST_TESTS * len(tests))
-        with closing(cast("Generator[bool, None, None]", run.news())) as news:
+        with closing(run.news()) as news:
             for _ in news:
                 failing = [test for test in run.so_far() if test.fails]
                 if len(failing) > most or not _fair(edit, failing):
@@ -96,9 +97,8 @@ class ProjectTrial:
     @cached_property
     def _traced(self) -> Report:
         job = self._runs.visible(self._code.repair)
-        report = self._runs.finish(
-            replace(job, watch=LINES, timeout=limits.TIMEOUT * _TRACING_TIMES)
-        )
+        job = replace(job, paths=job.modules, watch=LINES, timeout=limits.TIMEOUT * _TRACING_TIMES)
+        report = self._runs.finish(job)
         if report.error:
             raise CaseError(f"the repair does not load: {report.error.message}")
         if failing := [test.label for test in report.fixtures if test.fails]:

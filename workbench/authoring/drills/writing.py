@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,10 @@ from workbench.authoring.drills.planting import Planted
 from workbench.files import read_plain, sync, sync_folder, write_error
 from workbench.judge.function import probe_set
 from workbench.judge.function.code import FunctionCode
+from workbench.judge.project import stored
 from workbench.judge.project.code import ProjectCode
+from workbench.judge.project.suite import SUITE
 from workbench.library.folder import FORMAT
-from workbench.project_folder import ProjectFolder
 
 FOLDER = "drills"
 
@@ -47,31 +49,28 @@ def _function(code: FunctionCode, planted: Planted) -> dict[str, bytes]:
 def _project(
     home: Path, code: ProjectCode, planted: Planted, table: dict[str, Any]
 ) -> dict[str, bytes]:
-    """Drills share one copy of each version of a codebase, as long as nobody has changed it."""
-    edit = {"file": planted.edit.source.name, "new": planted.edit.applied().decode()}
-    files = {"patch.toml": tomli_w.dumps({"starter": [edit]}).encode()}
+    """All drills share one stored codebase, which has each version of a file once."""
+    table |= {"codebase": "../codebase"} | ({"python": code.python} if code.python else {})
+    key = stored.store(home / "codebase", planted.starter, code.repair)
+    files = {"patch.toml": tomli_w.dumps({"stored": key}).encode()}
     if planted.exposure.hidden:
         files["hidden_tests.py"] = code.hidden
-    shared = f"codebase/{code.repair.digest[:16]}"
-    _write_folder(home / shared, code.repair.files)
-    if ProjectFolder(home / shared).read() == code.repair:
-        table["codebase"] = f"../{shared}"
-        return files
-    table["codebase"] = "codebase"
-    return files | {f"codebase/{name}": data for name, data in code.repair.files.items()}
+    if suite := code.suite:
+        passing = tuple(dict.fromkeys((*suite.passing, *suite.failing)))
+        suite = replace(suite, failing=planted.exposure.failing, passing=passing)
+        files[SUITE] = tomli_w.dumps(suite.as_table()).encode()
+    return files
 
 
 def _write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """All of it or none. One that is there already stays."""
-    if folder.is_dir() and any(folder.iterdir()):
-        return
     draft = None
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         draft = Path(tempfile.mkdtemp(prefix=".fm-workbench-", dir=folder.parent))
+        (draft / "new").mkdir()  # with the usual permissions, which `draft` lacks
         for name, data in files.items():
-            (path := draft / "new" / name).parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
+            (path := draft / "new" / name).write_bytes(data)
             sync(path)
         os.rename(draft / "new", folder)
     except OSError as error:
