@@ -11,10 +11,10 @@ from click.shell_completion import CompletionItem
 
 from workbench.cli.output import warn
 from workbench.errors import WorkbenchError
+from workbench.judge.project.folder import ProjectFolder
 from workbench.model import limits
 from workbench.model.case import Case, Kind
 from workbench.model.snapshot import Snapshot
-from workbench.project_folder import ProjectFolder
 from workbench.text import one_line
 from workbench.workspace.solution_file import read_source
 from workbench.workspace.workspace import FOLDER, HOME_VARIABLE, Workspace, find_root

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
+from workbench.judge.project.folder import is_plain_name
 from workbench.model.case import Case, Kind
 from workbench.model.snapshot import Snapshot
-from workbench.project_folder import is_plain_name
 from workbench.sharing import archive
 from workbench.sharing.archive import Refused
 from workbench.workspace.progress import Entry

@@ -1,8 +1,6 @@
 """A case as the files that another workspace needs, and nothing else of its author's."""
 
-import json
 import os
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,11 +13,12 @@ from workbench.errors import CaseError
 from workbench.failuremap.store.layout import Published
 from workbench.files import read_plain
 from workbench.judge.case_files import read_table, read_text
+from workbench.judge.project import stored
+from workbench.judge.project.folder import ProjectFolder
 from workbench.library.pack import PUBLISHED
 from workbench.model import limits
 from workbench.model.case import Case, Kind
 from workbench.model.snapshot import Snapshot
-from workbench.project_folder import ProjectFolder
 
 # Only what a case is read from, since notes and trial solutions may lie beside it.
 _TEXTS = {
@@ -95,8 +94,7 @@ def _data(path: Path) -> bytes:
 def _codebase(folder: Path, patch: Mapping[str, Any]) -> tuple[str, Snapshot]:
     if key := patch.get("stored"):
         # Only this case's files. Each is named for its content, so all such cases share a folder.
-        listing = json.loads(zlib.decompress(_data(folder / key)))
-        keys = {key}.union(*(dict(listing[side]).values() for side in ("starter", "repair")))
+        keys = {key}.union(*(side.values() for side in stored.listing(folder, key)))
         return "stored", Snapshot({name: _data(folder / name) for name in sorted(keys)})
     project = ProjectFolder(folder).read() or Snapshot({})
     return project.digest[:12], _SHARED.setdefault(project.digest, project)

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from workbench.files import refuse_read_only, write_error, write_whole
+from workbench.judge.project.folder import ProjectFolder
 from workbench.model.case import Case
 from workbench.model.snapshot import Snapshot
-from workbench.project_folder import ProjectFolder
 
 
 class SolutionFolder:

@@ -3,9 +3,9 @@
 import io
 import zipfile
 
+from workbench.judge.project.folder import is_plain_name
 from workbench.model import limits
 from workbench.model.snapshot import Snapshot
-from workbench.project_folder import is_plain_name
 
 
 def zipped(project: Snapshot) -> bytes:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
+from workbench.judge.project.folder import is_plain_name
 from workbench.judge.project.interpreter import Interpreter
 from workbench.judge.project.layout import is_for_testing
 from workbench.model.snapshot import Snapshot
-from workbench.project_folder import is_plain_name
 
 _NAME = re.compile(
     r"^\[(?:project|tool\.poetry|metadata)\]\n(?:(?!\[).*\n)*?name *= *[\"']?([\w.-]+)", re.M

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from workbench.authoring.harvest.outcomes import Unusable
 from workbench.errors import WorkbenchError
+from workbench.judge.project.folder import is_plain_name
 from workbench.model import limits
 from workbench.model.snapshot import Snapshot
-from workbench.project_folder import is_plain_name
 
 _LINK = b"120000"
 _PAGE = 1_000

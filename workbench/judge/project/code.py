@@ -11,11 +11,11 @@ from typing import Any
 from workbench.errors import CaseError, WorkbenchError
 from workbench.judge.case_files import read_table, read_text
 from workbench.judge.project import stored
+from workbench.judge.project.folder import ProjectFolder, is_plain_name
 from workbench.judge.project.layout import with_tests_of
 from workbench.judge.project.suite import SUITE, Suite, read_suite
 from workbench.model.case import Code
 from workbench.model.snapshot import Snapshot
-from workbench.project_folder import ProjectFolder, is_plain_name
 
 
 @dataclass(frozen=True, kw_only=True)

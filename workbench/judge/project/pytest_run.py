@@ -1,6 +1,6 @@
 """Runs a project's tests, going on in a fresh worker after one that hangs or crashes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 
 from workbench.judge.project import protocol as said
@@ -30,7 +30,7 @@ class PytestRun:
         self.seconds: dict[str, float] = {}
         """In a job that is `measured`, what each slow test took."""
 
-    def news(self) -> Iterator[bool]:
+    def news(self) -> Generator[bool, None, None]:
         """Runs the tests, and yields after each result: whether it is one to show at once."""
         for position, stage in enumerate(_stages(self._job)):
             if self._report.error or self.struck_out:

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from workbench.errors import CaseError
 from workbench.files import read_plain, write_whole
+from workbench.judge.project.folder import is_plain_name
 from workbench.model import limits
 from workbench.model.snapshot import Snapshot
-from workbench.project_folder import is_plain_name
 
 _KEY = re.compile(r"[0-9a-f]{24}")
 _SIDES = ("starter", "repair")

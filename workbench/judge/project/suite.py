@@ -8,8 +8,8 @@ from typing import Any
 
 from workbench.errors import CaseError
 from workbench.judge.case_files import read_table
+from workbench.judge.project.folder import is_plain_name
 from workbench.judge.project.layout import function_of, module_of
-from workbench.project_folder import is_plain_name
 
 SUITE = "suite.toml"
 MARGIN = 10
