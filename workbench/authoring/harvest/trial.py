@@ -2,10 +2,10 @@
 
 import re
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from workbench.authoring.harvest.evidence import Evidence
 from workbench.authoring.harvest.fix import Fix
@@ -174,7 +174,7 @@ class Trial:
 
     def _run(self, job: RunTests) -> tuple[Report, dict[str, float]]:
         run, began = PytestRun(self._bench.sandbox, job, self._bench.compiled), time.monotonic()
-        with closing(cast("Generator[bool]", run.news())) as news:
+        with closing(run.news()) as news:
             for _ in news:
                 if time.monotonic() - began > SUITE_SECONDS:
                     raise DoesNotRun(f"its tests take over {SUITE_SECONDS / 60:g} minutes")
