@@ -67,7 +67,18 @@ def draw_wide(d):
     return imports, entry
 
 
+MARKS = [" -> ", "->", ",", ", ", "|", ":", "/", "-", "_", ".", " ", "\n", "\x00"]
+
+
 def draw_shaped(d):
+    leaves = [f"m{n}" for n in range(260)]
+    yield {"app": leaves, "m259": leaves[:259]}, "app"
+    for mark in MARKS:  # names that hold a separator, and each other
+        ab, bc, abc = f"a{mark}b", f"b{mark}c", f"a{mark}b{mark}c"
+        yield {abc: ["b", "a", "c", ab, bc]}, abc
+        yield {"a": ["b"], "b": [ab, "c"], "c": [bc, abc]}, "a"
+        yield {"app": [ab, "a"], ab: ["c"], "a": [bc]}, "app"
+        yield {"app": [abc, "b"], "b": ["c"], "c": ["b"]}, "app"
     names = [f"m{n}" for n in range(1998)]
     line = {names[n]: [names[n + 1]] for n in range(299)}
     yield line, "m0"

@@ -71,7 +71,17 @@ def draw_wide(d):
     return network, fees, names[0], orders
 
 
+MARKS = [" -> ", "->", ",", ", ", "|", ":", "/", "-", "_", ".", " ", "\n", "\x00"]
+
+
 def draw_shaped(d):
+    # The cheap way is one lane too long for the first order.
+    network = [[f"d{n}", f"d{n + 1}", 1] for n in range(261)] + [["d0", "d261", 900]]
+    yield network, {}, "d0", [["d261", 260], ["d261", 261]]
+    for mark in MARKS:  # two lanes that are one if their ends are joined
+        ab, bc = f"a{mark}b", f"b{mark}c"
+        network = [["a", ab, 1], [ab, "c", 2], ["a", bc, 7], ["c", "b", 1]]
+        yield network, {ab: 1}, "a", [["c", 2], [bc, 1], ["b", 3], ["c", 1], [ab, 1]]
     top, names = 10**18, [f"d{n}" for n in range(3000)]
     line = [[names[n], names[n + 1], top] for n in range(2999)]
     # The dearest route that there can be, with a cheaper rival for its last lane.

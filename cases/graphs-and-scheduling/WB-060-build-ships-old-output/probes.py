@@ -79,7 +79,16 @@ def draw_wide(d):
     )
 
 
+MARKS = [" -> ", "->", ",", ", ", "|", ":", "/", "-", "_", ".", " ", "\n", "\x00"]
+
+
 def draw_shaped(d):
+    for mark in MARKS:  # two dependencies that are one if their names are joined
+        ab, bc = f"a{mark}b", f"b{mark}c"
+        rules = {ab: ["concat", ["c"]], "a": ["concat", [bc]], "b": ["concat", [ab, "a"]]}
+        whole = ["build", "b"]
+        steps = [whole, whole, ["edit", "c", "z"], ["edit", bc, "z"], whole, ["edit", bc, "x"]]
+        yield {"c": "x", bc: "y"}, rules, [*steps, ["build", ab], whole]
     app, doc = ["build", "app"], ["build", "doc"]
     pair = {"app": ["concat", ["aa"]], "doc": ["minify", ["bb"]]}
     sources = {"aa": "v1", "bb": "v1"}

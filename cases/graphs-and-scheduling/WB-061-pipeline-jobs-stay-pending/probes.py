@@ -131,6 +131,13 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    crowd = {f"t{n}": {"time": 2} for n in range(262)}
+    for workers in (260, 262):  # every worker is taken
+        yield crowd | {"pack": {"time": 1, "needs": ["t*"]}}, workers
+    for mark in "-_.":  # two needs that are one if their names are joined
+        ab, bc = f"a{mark}b", f"b{mark}c"
+        jobs = {ab: {"time": 1, "needs": ["c"]}, "a": {"time": 1, "needs": [bc]}}
+        yield jobs | {"c": {"time": 2}, bc: {"time": 5}, "b": {"time": 1} | FAILS}, 3
     names = [f"t{n}" for n in range(2998)]
     last = {"clean": {"time": 1, "needs": ["pack", "t*", "t0"]} | ALWAYS}
     last["pack"] = {"time": 1, "needs": ["t*"]}

@@ -74,6 +74,12 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    few = [f"text/t{n}" for n in range(260)]
+    yield ",".join(f"{name};q=0" for name in few), few
+    yield ",".join(f"{name};q=0.5" for name in few[:-1]) + ",*/*;q=0.6", few
+    for mark in ("", *"+-._"):  # two types that are one if their halves are joined
+        one, other = f"a{mark}b/c", f"a/b{mark}c"
+        yield f"{one};q=0.5,{other};q=0.4", [other, one]
     types = [f"text/t{n}" for n in range(2000)]
     yield "text/*;q=0.5, text/t1999;q=0.501", types
     yield "*/*;q=0.5, text/t0;q=0", types

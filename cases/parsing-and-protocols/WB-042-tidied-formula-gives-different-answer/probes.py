@@ -74,6 +74,8 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for end in ("10", "tax", "(b)", "f(b)"):  # each kind of last token, after 260 others
+        yield ("a-" * 130 + end,)
     for operator in "-/^":
         yield (operator.join("ab" * 150 + "c"),)
         yield (f"a{operator}(" * 100 + f"b{operator}c" + ")" * 100,)
