@@ -21,6 +21,12 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    many = list(range(270))
+    for count in (259, 260, 261):  # k is missed, met and passed
+        yield 260, many[:count], many[:count]
+        yield 260, many[:count], many[258:]
+        yield 260, many[258:], many[:count]
+    yield 270, many[:260], many[:260]
     run = list(range(3000))
     yield 10**6, run, [value - 1500 for value in run]
     yield 2999, run, run

@@ -58,6 +58,13 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for start, stride in ((259, 1), (130, 130), (260, 260)):  # a position lands on size itself
+        yield (
+            260,
+            4,
+            3,
+            [["add", [start, stride], 1], ["count", [0, 0]], ["remove", [start, stride]]],
+        )
     item = [3, 1]
     for times in (255, 256, 257, 1025, 5000):
         yield 5, 4, 1, [["add", item, times], ["remove", item], ["count", item]]

@@ -55,7 +55,18 @@ def draw_wide(d):
     return tuple([[d.choice(ids), d.choice(pool)] for _ in range(size)] for size in sizes)
 
 
+SEPARATORS = [" -> ", "->", ",", ", ", "|", ":", "/", "-", "_", ".", " ", "\n", "\0", ""]
+
+
 def draw_shaped(d):
+    many = [[f"d{n}", -n] for n in range(270)]
+    for other in (many[:260], many[10:], many[260:], []):  # a list ends just past 256
+        yield many[:260], other
+        yield other, many[:260]
+    for separator in SEPARATORS:  # two ids, joined, spell a third
+        joined = [separator.join(["a"] * n) for n in range(1, 7)]
+        yield [[doc_id, 1] for doc_id in joined[::-1]], [[joined[2], 2]]
+        yield [[f"a{separator}1", 2], ["a", 1]], [["a", 12], [f"1{separator}a", 2], ["1", 0]]
     ids = [f"d{n}" for n in range(5999)]
     hits = [[doc_id, 1] for doc_id in ids[:-1]]
     yield [["z", 2], *hits[:2999]], [*hits[2999:], ["z", 0]]  # an id returns after all the others

@@ -73,7 +73,20 @@ def draw_wide(d):
     return documents, query, language, d.pick(count, d.randint(1, count), d.integer(0, 10**6))
 
 
+SEPARATORS = [" -> ", "->", ",", ", ", "|", ":", "/", "-", "_", ".", " ", "\n", "\0", ""]
+
+
 def draw_shaped(d):
+    many = [[f"d{n}", "en", [-n]] for n in range(270)]
+    for count in (259, 260, 261, 270):  # k is missed, met and passed
+        yield [["z", "de", [1]], *many[:count]], [1], "en", 260
+    yield many, [-1], "en", 260
+    yield [[doc_id, "en", [0] * 259 + [n]] for n, doc_id in enumerate("ab")], [1] * 260, "en", 2
+    for separator in SEPARATORS:  # two ids, joined, spell a third
+        joined = [separator.join(["a"] * n) for n in range(1, 7)]
+        mixed = [[doc_id, joined[n % 2], [1]] for n, doc_id in enumerate(joined[::-1])]
+        for language in joined[:2]:
+            yield mixed, [1], language, 6
     crowd = [[f"e{n}", "en", [2]] for n in range(2999)]
     yield [*crowd, ["d", "de", [1]]], [1], "de", 1
     yield [*crowd, ["z", "en", [3]]], [1], "en", 10**6

@@ -68,7 +68,21 @@ def draw_wide(d):
     return given, query, weight, d.pick(100, len(given), 3)
 
 
+SEPARATORS = [" -> ", "->", ",", ", ", "|", ":", "/", "-", "_", ".", " ", "\n", "\0", ""]
+
+
 def draw_shaped(d):
+    yield [[f"d{n}", [n // 258, n // 259]] for n in range(260)], [1, 1], 5, 3
+    yield [[doc_id, [0] * 259 + [n]] for n, doc_id in enumerate("ab")], [1] * 260, 5, 2
+    for separator in SEPARATORS:  # two ids, joined, spell a third
+        joined = [separator.join(["a"] * n) for n in range(1, 7)]
+        for _ in range(4):
+            yield (
+                [[doc_id, [d.randint(-9, 9) for _ in "xyz"]] for doc_id in joined],
+                [1, 1, 1],
+                2,
+                6,
+            )
     crowd = [[f"d{n}", [0, 2, 0]] for n in range(2998)]
     yield [["a", [0, 3, 0]], *crowd, ["z", [1, 0, 0]]], [1, 1, 1], 5, 2
     # The first pick keeps its copy out to the very end.

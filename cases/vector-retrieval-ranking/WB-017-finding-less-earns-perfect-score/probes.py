@@ -58,7 +58,23 @@ def draw_wide(d):
     return discounts, asked
 
 
+SEPARATORS = [" -> ", "->", ",", ", ", "|", ":", "/", "-", "_", ".", " ", "\n", "\0", ""]
+
+
 def draw_shaped(d):
+    many = [f"d{n}" for n in range(270)]
+    for count in (259, 260, 261, 270):  # the last rank is missed, met and passed
+        relevant = dict.fromkeys(many[:count], 1)
+        yield [1] * 260, [[many[:130], relevant]]
+        yield [1] * 260, [[many[:count], {"d259": 1, "d260": 2}]]
+        yield [1] * 260, [[["d0", *many[:count]], relevant]]
+    for _ in range(40):  # a whole percentage of a total that is not round
+        unit, share = d.randrange(10**13, 10**16), d.randint(50, 99)
+        yield [share * unit, (100 - share) * unit], [[["a"], {"a": 1, "b": 1}]]
+    for separator in SEPARATORS:  # two ids, joined, spell a third
+        joined = [separator.join(["a"] * n) for n in range(1, 7)]
+        rankings = [joined[::-1], [joined[0], joined[2]], [joined[1]] * 2, [joined[3]]]
+        yield [6, 5, 4, 3, 2, 1], [[ranking, {"a": 3, joined[1]: 1}] for ranking in rankings]
     for scale in (10**3, 10**6, 10**9, 10**12, 10**14, 10**16):  # whole percentages, and all but
         for share in (57, 58, 71, 99):
             for nudge in (-1, 0, 1):

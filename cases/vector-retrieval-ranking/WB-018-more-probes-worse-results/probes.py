@@ -83,7 +83,21 @@ def draw_wide(d):
     return [moved(centre) for centre in centres], step * scale, wide
 
 
+SEPARATORS = [" -> ", "->", ",", ", ", "|", ":", "/", "-", "_", ".", " ", "\n", "\0", ""]
+
+
 def draw_shaped(d):
+    many = [["add", f"p{n}", [n, 0]] for n in range(262)]
+    line = [point for _, _, point in many]
+    yield line, 1, [*many[258:], ["search", [0, 0], 260, 9]]  # probes is met and passed
+    yield line[:260], 1, [*many[258:], ["search", [0, 0], 260, 9]]
+    for count in (260, 262):  # and so is k
+        asked = [["search", [x, 0], 2, 260] for x in (0, 300)]
+        yield [[0, 0], [200, 0]], 31, [*many[:count], *asked, ["remove", "p259"], asked[1]]
+    for separator in SEPARATORS:  # two ids, joined, spell a third
+        joined = [separator.join(["a"] * n) for n in range(1, 7)]
+        filed = [["add", name, [n, 0]] for n, name in enumerate(joined[::-1])]
+        yield [[0, 0], [5, 0]], 1, [*filed, ["remove", joined[1]], ["search", [0, 0], 2, 9]]
     for big in (10**4, 10**6, 10**8, 10**9, 10**12):  # the later is nearer, by the least
         added = [["add", "a", [big, 1]], ["add", "b", [big, 0]], ["add", "c", [0, 0]]]
         yield [[big, 1], [big, 0]], 1, [*added, *(["search", [-big, 0], n, 3] for n in (1, 2))]

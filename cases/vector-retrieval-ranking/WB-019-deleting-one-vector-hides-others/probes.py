@@ -81,6 +81,12 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for count in (260, 261, 270):  # the width is met and passed
+        line, asked = [[x, 0] for x in range(count)], [["search", [x, 0], 260] for x in (0, 300)]
+        yield line, [[0, node] for node in range(1, count)], [*asked, ["delete", 259], *asked]
+    for gone in ([], [["delete", 5]], [["delete", 5], ["delete", 260]]):
+        line = [*([x, 0] for x in range(1, 262)), [0, 0]]  # the nearest lies behind the farthest
+        yield line, [[n, n + 1] for n in range(261)], [*gone, ["search", [0, 0], 260]]
     path = [[node, node + 1] for node in range(1999)]
     level = [[1, 0]] * 1999 + [[0, 0]]  # only the last node is nearer, by the least
     yield level, path, [*(["delete", node] for node in range(1999)), ["search", [0, 0], 1]]
