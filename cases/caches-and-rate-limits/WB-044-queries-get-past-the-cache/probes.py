@@ -46,7 +46,22 @@ EXTREME = [
 ] + ["a", "", "\U0010ffff" * 300]
 
 
+# Names that hold a separator and each other.
+SEPARATORS = [" -> ", "->", ", ", *",|:/-_. \n\0"]
+
+
+def joined_names(mark):
+    return [f"a{mark}b", "a", "b", f"b{mark}a", f"a{mark}", f"{mark}b", f"a{mark}1", mark]
+
+
 def draw_shaped(d):
+    some = [f"p{n}" for n in range(260)]  # counts just past 256, met exactly
+    yield dict.fromkeys(some, 260), 260, [[time, name] for time in (0, 259, 260) for name in some]
+    for ttl in (3, 60, 1000, 86_400) * 10:  # exactly one ttl between two large times
+        start = d.randrange(10 ** d.randint(6, 18))
+        yield {"pen": 1}, ttl, [[start + gap, "pen"] for gap in (0, ttl - 1, ttl, 2 * ttl)]
+    for names in map(joined_names, SEPARATORS):
+        yield {name: n for n, name in enumerate(names[::2])}, 5, [[1, name] for name in names * 2]
     many = d.names(3000)
     for first in (0, 7):  # a name that returns after all the others
         held = dict.fromkeys(many, first) if first else {}

@@ -41,6 +41,12 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for later in (259, 260, 261, 600):  # a bucket just past 256 that empties and fills again
+        yield 260, 1, [0] * 261 + [later] * 261
+    yield 260, 260, [0, 260, *[520] * 261, 779, 780, 780]
+    for interval in (3, 7, 49, 60, 1000) * 8:  # a large time at which a token arrives exactly
+        due = d.randrange(1, 10 ** d.randint(4, 15)) * interval
+        yield 1, interval, [due - 1, due - 1, due, due + interval - 1, due + interval]
     yield 2999, 10, [0] * 3000
     yield 10**18, 10**18, [0] * 3000
     yield 1499, 10, [0] * 1500 + [14_989] * 1500  # all but one of the tokens come back at once

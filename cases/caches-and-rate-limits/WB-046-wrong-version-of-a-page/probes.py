@@ -105,7 +105,17 @@ EXTREME = [
 ] + ["a", "", "\U0010ffff" * 300]
 
 
+SEPARATORS = [" -> ", "->", ", ", *",|:/-_. \n\0"]
+
+
 def draw_shaped(d):
+    fields = {f"h{n}": "x" for n in range(260)}  # just past 256 headers, all or all but one alike
+    yield (visits(list(fields), [fields, fields | {"h259": "y"}, fields, {}, {}]),)
+    yield (visits(["a"], [{"a": str(n)} for n in [*range(260), 259, 258, 0, 260, 260]]),)
+    for mark in SEPARATORS:
+        split = [("/a", f"b{mark}c"), (f"/a{mark}b", "c"), ("/a", "b"), (f"/a{mark}a", "b")]
+        yield ([[url, {"a": text}, ["a"], f"v{n}"] for n, (url, text) in enumerate(split * 2)],)
+        yield (visits(["a", "b"], [{"a": f"x{mark}y", "b": "z"}, {"a": "x", "b": f"y{mark}z"}]),)
     for mark in ["", *",;|:&= /-\n\t\0\x1f"]:  # values that run together when they are joined
         pairs = [{"a": f"x{mark}y", "b": "z"}, {"a": "x", "b": f"y{mark}z"}, {"a": "x", "b": "y"}]
         pairs += [{"a": f"x{mark}b{equals}y"} for equals in "=:"]

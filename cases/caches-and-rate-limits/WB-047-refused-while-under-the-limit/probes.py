@@ -56,7 +56,25 @@ EXTREME = [
 ] + ["a", "", "\U0010ffff" * 300]
 
 
+# Names that hold a separator and each other.
+SEPARATORS = [" -> ", "->", ", ", *",|:/-_. \n\0"]
+
+
+def joined_names(mark):
+    return [f"a{mark}b", "a", "b", f"b{mark}a", f"a{mark}", f"{mark}b", f"a{mark}1", mark]
+
+
 def draw_shaped(d):
+    burst = [[time, "ana"] for time in (0, 260) for _ in range(261)]  # limits just past 256
+    for own, shared in ((260, 290), (290, 260), (260, 260)):
+        yield [own, 260], [shared, 260], [*burst, [260, "bo"]]
+    yield [1, 9], [260, 9], [[0, f"u{n}"] for n in range(262)]
+    for window in (3, 60, 1000, 86_400) * 10:  # exactly one window between two large times
+        start = d.randrange(10 ** d.randint(6, 18))
+        rules = d.sample([[1, window], [9, 1]], 2)
+        yield *rules, [[start + gap, "ana"] for gap in (0, window - 1, window, 2 * window)]
+    for names in map(joined_names, SEPARATORS):
+        yield [1, 9], [99, 9], [[1, user] for user in names * 2]
     many = d.names(2999)
     yield [1, 60], [10**18, 60], [[0, user] for user in [*many, many[0]]]
     yield [2997, 60], [10**18, 1], [[0, "ana"]] * 2998 + [[59, "ana"], [60, "ana"]]

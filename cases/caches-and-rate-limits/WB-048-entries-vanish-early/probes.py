@@ -80,6 +80,12 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    filled = [["put", key, 1, 260] for key in d.names(260)]  # a budget just past 256, met exactly
+    yield 260, [*filled, ["keys"], ["put", "a", 1, 261], ["keys"], ["wait", 260], ["keys"]]
+    yield 260, [*filled, ["put", "a", 261, 9], ["keys"], ["put", "a", 260, 9], ["keys"]]
+    for ttl in (3, 60, 1000, 86_400) * 10:  # a deadline reached exactly, on a large clock
+        stored = [["wait", d.randrange(1, 10 ** d.randint(6, 18))], ["put", "a", 1, ttl]]
+        yield 1, [*stored, ["wait", ttl - 1], ["keys"], ["wait", 1], ["keys"]]
     many = d.names(2496)
     full = [["put", key, 1, 9] for key in many]
     yield 2496, [*full, ["put", "a", 2493, 5], ["keys"]]  # one put evicts nearly all

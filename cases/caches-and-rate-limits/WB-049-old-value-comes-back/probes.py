@@ -108,7 +108,26 @@ EXTREME = [
 ] + ["a", "", "\U0010ffff" * 300]
 
 
+# Names that hold a separator and each other.
+SEPARATORS = [" -> ", "->", ", ", *",|:/-_. \n\0"]
+
+
+def joined_names(mark):
+    return [f"a{mark}b", "a", "b", f"b{mark}a", f"a{mark}", f"{mark}b", f"a{mark}1", mark]
+
+
 def draw_shaped(d):
+    ask = ["get", "ab"]  # counts of loads and changes just past 256
+    for change in (["set", "ab", 2], ["restore", {"ab": 3}]):
+        yield {}, [*[change] * 260, ask, ["done", 0], ask, change, ask, ["done", 1], ask]
+    yield {"ab": 1}, [*[ask] * 260, ["done", 260], ask, ["done", 260], ask]
+    yield {"ab": 1}, [*[ask] * 260, *(["done", n] for n in range(260)), ["done", 260], ask]
+    for names in map(joined_names, SEPARATORS):
+        asks, dones = [["get", key] for key in names], [["done", n] for n in range(len(names))]
+        table = {key: value for value, key in enumerate(names)}
+        for key in names[:2]:
+            yield table, [*asks, ["set", key, 9], *dones, *asks]
+            yield table, [*asks, *dones, ["set", key, 9], *asks]
     many = d.names(3000)
     marked = dict(zip(many, MARKS, strict=False))
     yield marked, loaded(marked) + [["get", key] for key in marked]

@@ -34,6 +34,9 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    batch = list(range(0, 520, 2))  # just past 256 offsets, all reported
+    yield batch, [*batch, batch[-1]]
+    yield batch, [*batch[::-1], batch[0]]
     yield [0, 10**19 - 1, 10**19], [0, 10**19 - 1, 10**19]
     yield [5, 6, 8], [6] * 2998 + [5, 8]
     many = list(range(3000))

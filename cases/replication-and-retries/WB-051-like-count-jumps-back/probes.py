@@ -72,7 +72,19 @@ EXTREME = [
 ] + ["a", "", "\U0010ffff" * 300]
 
 
+# Names that hold a separator and each other.
+SEPARATORS = [" -> ", "->", ", ", *",|:/-_. \n\0"]
+
+
+def joined_names(mark):
+    return [f"a{mark}b", "a", "b", f"b{mark}a", f"a{mark}", f"{mark}b", f"a{mark}1", mark]
+
+
 def draw_shaped(d):
+    servers = {f"s{n}": [260, 259] for n in range(260)}  # just past 256 servers and likes
+    yield ([servers, servers, {"s259": [260, 260]}, servers, {"s260": [1, 0]}],)
+    for names in map(joined_names, SEPARATORS):
+        yield ([{name: [count, 1]} for count, name in enumerate(names * 2)],)
     many = d.names(3000)
     yield ([{name: [2, 1] for name in many}, {many[0]: [1, 1], many[-1]: [2, 0]}, {}],)
     yield ([{"ab": [9, 2]}, *({"cd": [n, 0]} for n in range(2998)), {"ab": [9, 1], "cd": [0, 0]}],)

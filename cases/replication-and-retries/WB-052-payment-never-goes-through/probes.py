@@ -56,7 +56,19 @@ EXTREME = [
 ] + ["a", "", "\U0010ffff" * 300]
 
 
+# Names that hold a separator and each other.
+SEPARATORS = [" -> ", "->", ", ", *",|:/-_. \n\0"]
+
+
+def joined_names(mark):
+    return [f"a{mark}b", "a", "b", f"b{mark}a", f"a{mark}", f"{mark}b", f"a{mark}1", mark]
+
+
 def draw_shaped(d):
+    spends = [[f"k{n}", -1, True] for n in range(261)]  # a balance just past 256, spent exactly
+    yield 260, [*spends, *spends[-3:]]
+    for names in map(joined_names, SEPARATORS):
+        yield 9, [[key, change, True] for change in (1, -1, 1) for key in names]
     many = d.names(2998)
     for change in (1, -1):  # keys that return after all the others, accepted or declined
         made = [[key, change, True] for key in many]
