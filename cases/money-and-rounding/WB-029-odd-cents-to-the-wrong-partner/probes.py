@@ -44,6 +44,10 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    crowd = d.names(270)  # just past 256 cents left over, and as many partners
+    yield [260, -259, 270, 269], listed(crowd, [1] * 270)
+    yield [260], listed(crowd, [0] * 270)
+    yield [260], listed(crowd, [0] * 10 + [1] * 260)
     names = d.names(2000)
     yield [1], listed(names, [1] * 1999 + [2])  # the last loses most, by the least that it can
     prime = 1_000_003

@@ -90,6 +90,15 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    # Just past 256 units or items, all returned, and a minimum that is exactly met.
+    for parcels in ([260, 1], [261, 259, 1, 1], [10, 260]):
+        yield {"pen": [10, 260, False]}, [2600, 10], [{"pen": units} for units in parcels]
+    yield {"pen": [10, 270, False]}, [2600, 10], [{"pen": 10}, {"pen": 260}]
+    basket = d.names(260)
+    yield {name: [10, 1, False] for name in basket}, None, [dict.fromkeys(basket, 1)] * 2
+    for mark in (" -> ", "->", ", ", *",|:/-_. \n\0"):  # names that collide once joined
+        joined = {name: [100 + 7 * n, 2, False] for n, name in enumerate(["a", "b", f"a{mark}b"])}
+        yield joined, None, [{f"a{mark}b": 2}, {"a": 1, "b": 1}, {f"b{mark}a": 1}]
     yield {"pen": [199, 1199, True]}, [10_000, 15], [{"pen": 1}] * 1200
     # Price and quantity at their most together: what is kept still costs more than 2**64.
     for count, coupon in [(20, None), (40, [10**12, 1]), (1200, [10**12, 35])]:

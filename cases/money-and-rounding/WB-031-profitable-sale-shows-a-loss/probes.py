@@ -50,6 +50,15 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    # Just past 256 lots or shares, sold to the very last.
+    for bought in ([["buy", "A", 1, 100 + n] for n in range(260)], [["buy", "A", 260, 999]]):
+        emptied = [*bought, ["sell", "A", 261, 5], ["sell", "A", 260, 5], ["sell", "A", 1, 5]]
+        yield (emptied,)
+        yield ([*emptied, ["buy", "A", 3, 100], ["sell", "A", 1, 5]],)
+    for mark in (" -> ", "->", ", ", *",|:/-_. \n\0"):  # names that collide once joined
+        joined = ["A", "1", f"A{mark}1", f"A{mark}0", f"A{mark}"]
+        opened = [["buy", symbol, 3, 100 + 9 * n] for n, symbol in enumerate(joined * 2)]
+        yield ([*opened, ["split", "A", 2], *(["sell", symbol, 4, 50] for symbol in joined)],)
     lots = [["buy", "ABC", 2, 100 + n % 7] for n in range(1999)]
     yield ([*lots, ["sell", "ABC", 3001, 10**6]],)
     symbols = d.names(1100, "ABCXYZ")

@@ -51,6 +51,8 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for name in ("", "a"):  # just past 256 characters, with nothing between the two ends or one
+        yield ["f" * 255 + f"/{name}.csv"], "f" * 255 + "/", ".csv"
     for count in (20, 70, 300, 2999):
         yield [f"in/{n:04}.csv" for n in range(count)] + ["in/0000.csv"], "in/", ".csv"
     yield ["in/a.csv"] * 3000, "in/", ".csv"

@@ -39,6 +39,11 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for keep in (259, 260, 261, 270):  # just past 256 kept, beside another database
+        yield [[name, n] for name in ("a", "b") for n in range(270)], {"a": keep, "b": 260}
+    for mark in (" -> ", "->", ", ", *",|:/-_. \n\0"):  # names that collide once joined
+        joined = ["a", "1", f"a{mark}", f"a{mark}1", f"1{mark}a"]
+        yield [[name, n] for name in joined for n in (1, -1, 11)], dict.fromkeys(joined[::2], 1)
     days = [["crm", day] for day in range(3000)]
     for keep in ({"crm": 0}, {"crm": 2999}, {"web": 0}):
         yield days[::-1], keep

@@ -43,6 +43,10 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for mark in (" -> ", "->", ", ", *",|:/-_. \n\0"):  # names that collide once joined
+        joined = [f"a{mark}b", "a", "b", f"b{mark}a", f"0{mark}a", f"1{mark}a"]
+        for revoked in ([], joined[:1], joined[1:3]):
+            yield joined, revoked, [joined[:3], joined[::-1]]
     codes = [f"v{n}" for n in range(3000)]
     names = [f"c{n}" for n in range(3000)]
     few = [["jo"], ["al", "bo"]]

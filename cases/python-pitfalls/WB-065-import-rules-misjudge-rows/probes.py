@@ -51,6 +51,10 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for mark in (" -> ", "->", ", ", *",|:/-_. \n\0"):  # names that collide once joined
+        joined = ["a", "b", f"a{mark}b", f"a{mark}min", f"a{mark}min{mark}1", f"a{mark}0{mark}b"]
+        rows = [{"a": 0, "b": 0}, *({field: 0} for field in joined)]
+        yield [[field, "min", n] for field in joined for n in (1, -1)], rows
     yield [["qty", "min", n] for n in range(3000)], [{"qty": -1}, {"qty": 2998}]
     yield [["qty", "max", 0]] * 300, [{"qty": 1}]
     yield [["qty", "step", 7]], [{"qty": n} for n in range(3000)]

@@ -143,6 +143,12 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for mark in (" -> ", "->", ", ", *",|:/-_ \n\0"):  # names that collide once joined
+        both = f"a{mark}b"
+        line = {"b": [None, {"t": ["b"]}], "a": ["b", {"t": ["a"]}], both: ["a", {"t": [both]}]}
+        base = {"a": {"b": ["x"]}, both: ["y"]}
+        changes = [["a.b", [both]], [both, ["a", "b"]]]
+        yield base, line, [[both, changes], ["a", changes[::-1]], [f"b{mark}a", []], ["b", []]]
     for length in (12, 40, 300, 2500):
         chain = {f"p{n}": [f"p{n - 1}", {"cpu": n}] for n in range(1, length)}
         chain["p0"] = [None, {"tags": ["root"]}]

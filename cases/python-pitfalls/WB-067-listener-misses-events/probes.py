@@ -126,6 +126,13 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for mark in (" -> ", "->", ", ", *",|:/-_. \n\0"):  # names that collide once joined
+        # Topic "a" with the name "b<mark>c" reads as topic "a<mark>b" with the name "c".
+        topics = {f"b{mark}c": "a", "c": f"a{mark}b", "b": "a", f"c{mark}b": "b"}
+        joined = {name: [topic, False, []] for name, topic in topics.items()}
+        sends = [["emit", topic] for topic in ("a", f"a{mark}b", "b")]
+        for name in (f"b{mark}c", "c"):
+            yield joined, [*(["on", each] for each in joined), *sends, ["off", name], *sends]
     save = ["emit", "save"]
     for count in (20, 70, 300, 2500):
         names = [f"p{n}" for n in range(count)]

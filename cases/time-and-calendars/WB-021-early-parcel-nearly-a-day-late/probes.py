@@ -39,6 +39,10 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for _ in range(80):  # whole minutes or hours between two times that are not whole themselves
+        first = d.moment(1970, 2003).replace(second=d.randint(1, 59))
+        last = first + timedelta(minutes=d.pick(1, 60) * d.randint(1, 800_000))
+        yield d.pick((str(first), str(last)), (str(last), str(first)))
     for first in ("1970-01-01 00:00:00", "1970-01-01 00:00:59"):  # the ends of the range
         for last in ("2100-12-31 23:59:59", "2100-12-31 23:59:00", "1970-01-01 00:01:00"):
             yield first, last

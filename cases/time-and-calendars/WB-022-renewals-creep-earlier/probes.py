@@ -59,6 +59,11 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for last in ("2021-08-31", "2021-09-29", "2021-09-30"):  # on and beside the 260th renewal
+        yield "2000-01-31", "monthly", "2000-01-31", last
+        yield "2000-01-31", "monthly", last, last
+    yield "1900-01-31", "quarterly", "1965-01-31", "1965-01-31"
+    yield "1900-01-31", "yearly", "2160-01-31", "2160-01-31"
     yield "1900-01-31", "monthly", "2199-12-01", "2200-12-31"
     yield "1999-12-30", "monthly", "1900-01-01", "2101-03-30"
     yield "1904-02-29", "yearly", "1900-01-01", "2200-12-31"

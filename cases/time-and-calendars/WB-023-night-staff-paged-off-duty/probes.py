@@ -47,6 +47,10 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    crew = [[name, ["Mon"], "08:00", "09:00"] for name in d.names(260)]  # counts just past 256
+    yield crew, "Mon", "08:00"
+    yield crew, "Mon", "09:00"
+    yield [crew[0]] * 260, "Mon", "08:59"
     alike = ["z" * 30, "z" * 29 + "a", "z" * 29, "z", "az", "a" + "z" * 29, "a" * 30, "a" * 29, "a"]
     yield [[name, ["Sun"], "23:59", "23:59"] for name in alike * 2], "Mon", "23:58"
     for day, clock in [("Sun", "23:58"), ("Sun", "23:59"), ("Mon", "00:00"), ("Mon", "23:59")]:

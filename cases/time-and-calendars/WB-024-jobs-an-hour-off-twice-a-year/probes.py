@@ -101,6 +101,12 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    # Counts just past 256: a period on and after the last of 260 changes, 260 jobs, 260 days.
+    many = [[f"{1970 + n // 2}-{3 + n % 2 * 7:02}-15 01:00", 120 - n % 2 * 60] for n in range(260)]
+    yield 60, many, [["sync", "02:30", "daily"]], "2099-10-14 00:00", "2099-10-20 00:00"
+    crowd = [[name, "02:30", "daily"] for name in d.names(260)]
+    yield 60, [], crowd, "2024-01-01 01:30", "2024-01-02 01:30"
+    yield 60, [], crowd[:1], "2024-01-01 01:30", "2024-09-17 01:30"
     spring = [["2024-03-31 01:00", 120]]
     yield 60, spring, [["sync", "02:30", "daily"]], "2021-01-01 00:00", "2025-01-01 00:00"
     jobs = [[name, "02:30", "daily"] for name in d.names(1200)]
