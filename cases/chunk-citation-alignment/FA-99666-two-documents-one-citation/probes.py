@@ -46,6 +46,9 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    joints = [" -> ", "->", ", ", *",|:/-_. \n\0"]  # names that hold each other, joined
+    joined = ["a", "b", *(f"a{joint}b" for joint in joints), *(f"b{joint}a" for joint in joints)]
+    yield ([[source, start, start + 1] for start in (1, 0) for source in joined],)
     yield ([["doc", n, n + 1] for n in range(3000)][::-1],)  # one chain
     yield ([["doc", 2 * n, 2 * n + 1] for n in range(3000)],)  # no two touch
     for group in LOOKALIKES:

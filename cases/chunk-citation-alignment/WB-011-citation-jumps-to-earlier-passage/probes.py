@@ -75,6 +75,10 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for count in (259, 260, 261):  # around the last of 260 words, and of 260 chunks
+        yield cite_edges("no " * count, 260, 0, [0, 1, 2])
+        yield cite_edges("no " * count, 1, 0, [258, 259, 260, 261])
+        yield cite_edges("no " * count, 3, 2, [256, 257, 258, 259])
     yield cite_edges("no " * 5000, 2, 1, [255, 256, 257, 1024, 4998, 4999])
     yield cite_edges("no " * 5000, 4500, 4000, [0, 1, 2])
     yield cite_edges("no " * 300, 300, 299, [0, 1])  # the last word is reached exactly

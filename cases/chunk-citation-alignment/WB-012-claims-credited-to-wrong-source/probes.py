@@ -75,6 +75,11 @@ STAND_INS = ["<<n>>", "{{n}}", "@@n@@", "__n__", "#n#", "~n~", "|n|", "$n$", "%n
 
 
 def draw_shaped(d):
+    yield "Hot[260][261][259][260]", [f"p{n}" for n in range(260)]
+    joints = [" -> ", "->", ", ", *",|:/-_. \n\0"]  # names that hold each other, joined
+    joined = ["a", "b", *(f"a{joint}b" for joint in joints), *(f"b{joint}a" for joint in joints)]
+    for order in (joined, joined[::-1]):
+        yield "".join(f"[{n + 1}]" for n in range(len(order))), order
     names = [f"p{n}" for n in range(3000)]
     yield "".join(f"[{n}]" for n in [*range(1199, 0, -1), 1199]), names  # the first returns last
     yield "Hot[3000][3001][1000][2999][1]", [*names[:-1], "p0"]

@@ -72,6 +72,9 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for ending in ("", " ", "-", "-\n", "[1]"):  # a quote of 260 that ends the source
+        yield "a" * 259 + "b" + ending, ["a" * 259 + "b", "b", "-"]
+        yield "a" * 259 + "b" + ending, ["ab" + ending, "a"]
     spaced = "tax" + "[1]" * 1100 + "-\n" * 1100 + " \n" * 2100 + "is"
     yield spaced + " due", ["tax is", "due"]
     yield "a tax is due", [spaced]

@@ -71,6 +71,9 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    cited = [[0, 260], [259, 260], [0, 259]]  # all 260 characters go, or all but one
+    for edit in ([0, 260, ""], [0, 260, "x"], [0, 259, ""], [260, 260, "x"], [259, 260, "x"]):
+        yield "." * 260, cited, [[edit]]
     yield "a fox", [[2, 5]], [[[0, 0, "x"]]] * 1999 + [[[2002, 2002, "l"]]]
     many = [[2 * n, 2 * n + 1, ""] for n in range(2000)]
     yield "ab" * 2002, [[3997, 4002], [3998, 3999], [1, 4]], [many[::-1]]

@@ -52,6 +52,7 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    yield ([[list(range(260)), list(range(260)), [5] * 260, [True] * 259 + [False]]],)
     yield ([[MARKS, list(range(len(MARKS))), MARKS[::-1], [True] * len(MARKS)]],)
     yield ([[list(range(3000)), [2999, 0, 256, 1024, 2048], [1, 2, 3, 4, 5], [True] * 5]],)
     yield ([[[7, 8], [1, 0] * 1500, [5, 6, 7] * 1000, [True] * 2997 + [False, True, False]]],)

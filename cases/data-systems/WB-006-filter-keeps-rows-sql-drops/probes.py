@@ -42,6 +42,9 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for operator in ("IN", "NOT IN"):  # every one of 260 comparisons agrees
+        for subquery in (list(range(260)), [5] * 260, [None] * 260):
+            yield [[1, 259], [2, 260], [3, 5], [4, None]], operator, subquery
     marked = [[row_id, value] for row_id, value in zip(MARKS, MARKS[::-1], strict=True)]
     ends = [[1, 0], [2, 1500], [3, 2999], [4, 3000], [5, None]]
     long = [[row_id, 5] for row_id in range(2998)] + [[-1, 6], [-2, None]]

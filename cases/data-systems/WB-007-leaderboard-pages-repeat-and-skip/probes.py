@@ -35,6 +35,11 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    board = [[row_id, row_id // 2] for row_id in range(263)]
+    for count in (259, 260, 261, 263):  # around a page of 260
+        yield board[:count], None, 260
+    for cursor in ([0, 1], [0, 0], [1, 3], [130, 261]):
+        yield board, cursor, 260
     level = [[row_id, 7] for row_id in range(3000)]
     yield level[::-1], None, 2999
     yield level, [7, 2996], 2

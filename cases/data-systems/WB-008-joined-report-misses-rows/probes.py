@@ -47,6 +47,10 @@ def having(key, count):
 
 
 def draw_shaped(d):
+    rows = [[row_id, row_id] for row_id in range(260)]
+    for other in ([[1, 259], [2, 259], [3, 260]], [[1, 260]], rows):  # one table runs out
+        yield rows, other
+        yield other, rows
     marked = [[row_id, key] for row_id, key in zip(MARKS, MARKS[::-1], strict=True)]
     yield [*marked, [5, None]], [[5, None], *marked]
     edges = [[HIGH, 0], [LOW, 1]]  # the next key outweighs any gap in ids

@@ -106,6 +106,16 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    runs = [[["ab", 1]], *[[]] * 258, [["ab", None], ["cd", None]]]
+    for start in (0, 258, 259):  # up to the last of 260 runs
+        yield runs, [["compact", start, 260], ["get", "ab"], ["get", "ef"], ["scan"]]
+    yield [*[[]] * 259, [["ab", 1]], [["ab", None]]], [["compact", 259, 261], ["scan"]]
+    joints = [" -> ", "->", ", ", *",|:/-_. \n\0"]  # names that hold each other, joined
+    joined = ["a", "b", *(f"a{joint}b" for joint in joints), *(f"b{joint}a" for joint in joints)]
+    older = [[key, 1] for key in joined[:2]]
+    markers = [[key, None] for key in joined]
+    yield [older, markers], [["compact", 1, 2], ["scan"]]
+    yield [[[key, 1] for key in joined[2:]], markers[:2]], [["compact", 1, 2], ["scan"]]
     many = d.names(3000)
     marked = [[key, value] for key, value in zip(many, MARKS, strict=False)]
     yield [marked], [["compact", 0, 1], ["scan"], *(["get", key] for key, _ in marked)]

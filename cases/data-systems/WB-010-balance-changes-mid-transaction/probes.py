@@ -126,6 +126,15 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    counted = [step for value in range(260) for step in committed("A", "x", value)]
+    own = [["begin", "B"], ["get", "B", "x"], ["put", "B", "x", 7], ["get", "B", "x"]]
+    yield ([*counted, *own, ["commit", "B"], *own, *committed("A", "x", 8), ["commit", "B"]],)
+    joints = [" -> ", "->", ", ", *",|:/-_. \n\0"]  # names that hold each other, joined
+    for joint in joints:
+        pair, tail = f"a{joint}b", f"b{joint}c"
+        steps = [["begin", "a"], ["begin", pair], ["put", "a", tail, 1], ["put", pair, "c", 2]]
+        steps += [["get", "a", tail], ["commit", "a"], ["get", pair, "c"], ["put", pair, "b", 3]]
+        yield ([*steps, ["commit", pair], ["begin", "a"], ["get", "a", tail], ["get", "a", "c"]],)
     many = d.names(3490)
     marked = [["put", "A", key, value] for key, value in zip(many, MARKS, strict=False)]
     reads = [["get", "A", key] for _, _, key, _ in marked]

@@ -30,6 +30,10 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for limit in (259, 260, 261):  # the text, the prefix or the marker fills the field
+        yield "é" * 130, limit, "~"
+        yield "a" * 270, limit, ""
+        yield "é" * 140, limit, "~" * 260
     for count in (300, 2500):
         for letter in "aé日😀":
             text = letter * count

@@ -47,6 +47,8 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for ending in ("\\", "\\\\", r"\n", "\t", "\t\\N"):  # the last of 260 characters
+        yield ("a" * 259 + ending,)
     for run in (r"\n", r"\t", "\\\\", r"\d", r"\\n", "a"):
         yield (run * 2500 + r"\\n\t",)
     for count in (17, 65, 257, 2501):

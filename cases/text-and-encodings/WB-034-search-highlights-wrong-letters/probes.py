@@ -64,6 +64,8 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    yield ["a" * 259 + "ß", "a" * 259 + "s", "a" * 258 + "ßa"], "SS"
+    yield ["a" * 260, "a" * 259, "a" * 261], "A" * 260
     yield ["ß" * 2999 + "s"], "s"  # every hit but the last is half a letter
     yield ["ﬃ" * 2999 + "x"], "X"
     yield ["a" * 3000], "A"

@@ -54,6 +54,12 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for near in (259, 260, 261):  # around the last of 260 lines, and of 260 columns
+        for last in ("b", ""):
+            yield "a\n" * 259 + last, [[[near, 0], [near, 0], "X"]]
+        yield "a\n" * 259 + "😀b", [[[258, 1], [near, 2], "X"]]
+        for line in ("a" * 260, "a" * 258 + "😀", "a" * 259 + "😀b"):
+            yield line + "\nc", [[[0, near], [0, near], "X"]]
     yield "😀" * 2500 + "ab", [[[0, 4999], [0, 5001], "X"]]
     yield "😀" + "a" * 99_990 + "bc\nd", [[[0, 0], [0, 99_993], "X"]]
     yield "😀\n" * 2500 + "😀ab\nc", [[[2500, 2], [2500, 3], "X"]]

@@ -44,6 +44,8 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    yield [["a" * 260], ["a" * 258 + " b c"], ["日" * 130 + "\u0301本"], ["a" * 520]], [260]
+    yield [["aa " * 260, "bb " * 259, "cc " * 260]], [2, 2, 2]  # 260 lines tall
     yield [[""]] * 2099 + [["ดี"]], [2]
     yield [["ดี"] * 299 + ["a b"]], [2] * 300
     yield [["aดี" * 1100]], [2]  # one word in 1,100 pieces

@@ -60,6 +60,9 @@ def draw_wide(d):
 
 
 def draw_shaped(d):
+    for ending in (b"\r", b"\r\n", b"\n"):  # at the end of a long chunk
+        yield ([b"a" * 259 + ending, b"\n" + b"b" * 259 + ending],)
+    yield ([b"a"] * 259 + [b"\r", b"\nb"],)
     for count in (5, 70, 300, 2990):
         idle = [b""] * count
         yield ([*idle, b"\xff", b"\xfea\0\n\0"],)
