@@ -90,7 +90,29 @@ EXTREME = [
 ] + ["a", "", "\U0010ffff" * 300]
 
 
+# Names that hold a separator and each other.
+SEPARATORS = [" -> ", "->", ", ", *",|:/-_. \n\0"]
+
+
+def joined_names(mark):
+    return [f"a{mark}b", "a", "b", f"b{mark}a", f"a{mark}", f"{mark}b", f"a{mark}1", mark]
+
+
 def draw_shaped(d):
+    # Just past 256 survivors, replicas and writers, where two such counts are equal.
+    rivals = {f"v{n}": {f"w{n}": 1} for n in range(260)}
+    yield rivals, [list(rivals), list(rivals)[1:], list(rivals)[::-1]]
+    yield rivals | {"old": {}}, [list(rivals), [*list(rivals)[1:], "old"]]
+    yield {"pp": {"a": 1}, "qq": {"a": 2}}, [["qq"]] * 260
+    writers = dict.fromkeys(rivals, 260)
+    yield {"pp": writers, "qq": writers | {"v259": 261}}, [["pp"], ["qq"]]
+    for mark in SEPARATORS:
+        names = joined_names(mark)
+        yield {name: {name: 1} for name in names}, [names, names[1:], names[:1]]
+        yield {"a": {"x": 2}, "b": {"y": 1}, names[0]: {"x": 1}}, [["a", "b"], names[:1]]
+        for equals in ":=":
+            packed = {f"a{equals}1{mark}b": 1}
+            yield {"pp": {"a": 1, "b": 1}, "qq": packed}, [["pp"], ["qq", "pp"]]
     many = d.names(2999)
     seen = dict.fromkeys(many, 1)
     yield {"pp": seen, "qq": seen | {many[-1]: 2}, "rr": seen | {"z": 1}}, [["pp"], ["rr", "qq"]]

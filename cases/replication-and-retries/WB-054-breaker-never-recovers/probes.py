@@ -128,7 +128,28 @@ EXTREME = [
 ] + ["a", "", "\U0010ffff" * 300]
 
 
+# Names that hold a separator and each other.
+SEPARATORS = [" -> ", "->", ", ", *",|:/-_. \n\0"]
+
+
+def joined_names(mark):
+    return [f"a{mark}b", "a", "b", f"b{mark}a", f"a{mark}", f"{mark}b", f"a{mark}1", mark]
+
+
 def draw_shaped(d):
+    calls, down = [f"c{n}" for n in range(260)], run_calls(0, "a", "start", "fail")
+    yield 260, 260, 1, run_calls(0, calls, "start", "fail") + run_calls(259, "z", "start")
+    trying = down + run_calls(260, [*calls, "x"], "start")  # just past 256 trials, met exactly
+    for last in ("ok", "cancel", "fail"):
+        ends = [*run_calls(260, calls[:-1], "ok"), [260, last, calls[-1]]]
+        yield 1, 260, 260, trying + ends + run_calls(260, "yz", "start")
+    for cooldown in (3, 60, 1000, 86_400) * 10:  # exactly one cooldown between two large times
+        due = d.randrange(10 ** d.randint(6, 18)) + cooldown
+        tries = [[due - 1, "start", "y"], [due, "start", "z"]]
+        yield 1, cooldown, 1, run_calls(due - cooldown, "a", "start", "fail") + tries
+    for names in map(joined_names, SEPARATORS):
+        ends = run_calls(0, names, "start") + run_calls(0, names, "fail")
+        yield len(names), 5, 1, ends + run_calls(0, "z", "start")
     many, outage = d.names(2997), run_calls(0, "a", "start", "fail")
     yield 1499, 5, 1, run_calls(0, many[:1499], "start", "fail") + run_calls(0, "z", "start")
     yield 10**18, 5, 10**18, outage + run_calls(0, "xyz", "start", "fail")

@@ -116,7 +116,22 @@ EXTREME = [
 ] + ["a", "", "\U0010ffff" * 300]
 
 
+# Names that hold a separator and each other.
+SEPARATORS = [" -> ", "->", ", ", *",|:/-_. \n\0"]
+
+
+def joined_names(mark):
+    return [f"a{mark}b", "a", "b", f"b{mark}a", f"a{mark}", f"{mark}b", f"a{mark}1", mark]
+
+
 def draw_shaped(d):
+    held, new = [[1, f"c{n}"] for n in range(260)], [[2, "cd"]]  # places just past 256
+    sent = [1, 0, 0, held, 0]
+    for prev in (259, 260, 261):  # the last entry, and either side of it
+        yield ([sent, [2, prev, 1, new, 260], [2, prev, 1, [], 261]],)
+    yield ([sent, sent, [1, 0, 0, held, 260], [1, 260, 1, [], 260], [1, 259, 1, held[-1:], 260]],)
+    for names in map(joined_names, SEPARATORS):
+        yield ([[1, 0, 0, [[1, command] for command in names], commit] for commit in (1, 8)],)
     yield ([[1, n, min(n, 1), [[1, "ab"]], n] for n in range(3000)],)
     yield ([[n, 0, 0, [[n, "ab"]], 0] for n in [*range(1, 1100), 1098]],)
     log = [[300, "ab"]] * 2999
