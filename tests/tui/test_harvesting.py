@@ -1,7 +1,18 @@
+from contextlib import suppress
+
 import psutil
 
 from tests.harvest.histories import one_fix
 from tests.tui.driving import launched
+from workbench.judge.project.protocol import HOST
+
+
+def project_hosts():
+    found = set()
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):  # git comes and goes
+            found |= {child} if HOST.module in child.cmdline() else set()
+    return found
 
 
 async def test_the_palette_leads_to_harvesting_and_the_browser_then_has_the_case(
@@ -28,10 +39,10 @@ async def test_escape_stops_a_harvest_and_its_processes(workspace, tmp_path, mon
     waits = "import time\ndef test_waits():\n    time.sleep(3600)"
     one_fix(tmp_path / "a", {"tests/test_wait.py": waits})
     async with launched(workspace) as user:
-        others = set(psutil.Process().children())
+        others = project_hosts()
         await user.press("H", "a", "enter")
         await user.sees("0 of 10", "running the whole suite")
-        hosts = set(psutil.Process().children()) - others
+        hosts = project_hosts() - others
         await user.press("escape")
         await user.until(lambda: not any(host.is_running() for host in hosts))
         assert hosts
