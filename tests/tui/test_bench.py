@@ -33,7 +33,7 @@ async def test_a_file_that_does_not_load_leaves_the_last_results_marked_stale(wo
         user.save("\n\ndef solve(:\n")
         await user.sees("does not load", "Line 3: SyntaxError", "Fixtures · stale", "overlap")
         assert "of 14 pass" not in user.text
-        assert "Trace" not in user.footer
+        await user.until(lambda: "Trace" not in user.footer)
 
 
 async def test_solving_offers_the_next_case_and_waits(workspace, case):
