@@ -86,7 +86,7 @@ def solved(space):
             (folder / "checks.txt").write_text(case.code.checks)
             edit = (case.code.repair.text(), "5 passed")
             theirs += peer_saves(terminal, folder / "solution.py", [edit], 1.2)
-    compare(f"Correct save to solved, {len(ours)} cases", ours, "pytest-watcher", theirs, 0.5)
+    compare(f"Correct save to solved, {len(ours)} cases", ours, "pytest-watcher", theirs, 0.35)
 
 
 def launch(space):
