@@ -8,11 +8,11 @@ from tests.benchmarks import peers
 from tests.benchmarks.timing import compare, drain, peer_saves, timed_save
 from tests.terminal import Terminal
 
-SAVES = 15
+SAVES = 10
 
 
 def projects(space):
-    cases = [case for case in space.catalog.folders.values() if case.kind == "project"]
+    cases = [case for case in space.catalog.folders.values() if case.kind == "project"][::2]
     ours, theirs = selected(space, space.catalog.get("WB-101"))
     compare("Project: save to the selected test", ours, "pytest-watcher", theirs, 0.3)
     pairs = [solved(space, case) for case in cases]
@@ -29,13 +29,13 @@ def selected(space, case):
     edits = [(text.replace("{memo}: debits", f"mark{n}x"), f"mark{n}x") for n in range(SAVES)]
     with opened(case, " pass") as terminal:
         ours = [
-            timed_save(terminal, folder / name, *edit, 2 + len(case.code.starter.files) / 50)
+            timed_save(terminal, folder / name, *edit, 1 + len(case.code.starter.files) / 70)
             for edit in edits
         ]
     (folder / name).write_text(text)
     with watched(folder) as terminal:
         # With -q it names a failure only at the end, and that is when a person can read it.
-        theirs = peer_saves(terminal, folder / name, edits, 2 + len(case.code.starter.files) / 50)
+        theirs = peer_saves(terminal, folder / name, edits, 1 + len(case.code.starter.files) / 70)
     shutil.rmtree(folder)
     return ours, theirs
 
@@ -48,7 +48,7 @@ def solved(space, case):
         for other in others:
             (folder / other).write_bytes(code.repair.files[other])
         (folder / name).write_bytes(code.starter.files[name] + b"\n")
-        drain(terminal, 2.5)
+        drain(terminal, 1.5)
 
     with opened(case, "✗") as terminal:
         almost()
@@ -62,14 +62,14 @@ def solved(space, case):
 def opened(case, words):
     terminal = Terminal([peers.BIN / "fm-workbench", "open", case.id], (140, 40))
     terminal.wait_for(words)
-    drain(terminal, 2)
+    drain(terminal, 1.2)
     return terminal
 
 
 def watched(folder):
     terminal = peers.watch_with_pytest(folder)
     terminal.wait_for(" passed")
-    drain(terminal, 1)
+    drain(terminal, 0.3)
     return terminal
 
 

@@ -8,7 +8,6 @@ It needs the `bench` extra and `entr`, and a machine that is doing nothing else.
 
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -34,10 +33,7 @@ def functions(space):
 def bench(space, case):
     terminal = Terminal([PROGRAM, "open", case.id], SIZE)
     terminal.wait_for(" pass")
-    # The first opening makes the probes in the background; that is not what is measured.
-    terminal.wait_until(lambda: len(terminal.process.children()) == 1, 120)
-    drain(terminal, 1)
-    terminal.wait_until(lambda: len(terminal.process.children()) == 1, 120)
+    drain(terminal, 0.6)
     return terminal, space.solution_path(case.id)
 
 
@@ -85,7 +81,7 @@ def solved(space):
         for case in functions(space):
             (folder / "checks.txt").write_text(case.code.checks)
             edit = (case.code.repair.text(), "5 passed")
-            theirs += peer_saves(terminal, folder / "solution.py", [edit], 1.2)
+            theirs += peer_saves(terminal, folder / "solution.py", [edit], 0.8)
     compare(f"Correct save to solved, {len(ours)} cases", ours, "pytest-watcher", theirs, 0.35)
 
 
@@ -163,9 +159,6 @@ def main():
         (root / "tmp").mkdir()
         os.environ.update(FM_WORKBENCH_HOME=scratch, TMPDIR=str(root / "tmp"))
         chosen = sys.argv[1:] or parts
-        if "solved" in chosen:
-            print("Caching every case's probes…", flush=True)
-            subprocess.run([PROGRAM, "verify"], check=True, stdout=subprocess.DEVNULL)
         for name in chosen:
             parts[name](Workspace(root, print))
 

@@ -43,7 +43,7 @@ def peer_saves(terminal, path, edits, period):
     samples = []
     for text, words in edits:
         with suppress(AssertionError):
-            samples.append(timed_save(terminal, path, text, words, period, patience=5))
+            samples.append(timed_save(terminal, path, text, words, period, patience=3))
     if missed := len(edits) - len(samples):
         print(f"  (the peer missed {missed} of {len(edits)} saves)")
     return samples

@@ -30,7 +30,7 @@ def test_paging_while_it_opens_breaks_nothing(terminal):
 
     def paged():
         terminal.send(PAGE_DOWN)
-        return "Import cases from" in terminal.text
+        return "Import a pack" in terminal.text
 
     terminal.wait_until(paged)
     terminal.send("\x11")
