@@ -45,8 +45,9 @@ def run():
 
 def test_twelve_categories_each_climb_through_six_cases():
     assert not CATALOG.problems
-    assert len(CATALOG.counts()) == 12
-    for category, size in CATALOG.counts().items():
+    sizes = Counter(case.category for case in CASES)
+    assert len(sizes) == 12
+    for category, size in sizes.items():
         assert size >= 6
         assert {case.difficulty for case in CASES if case.category == category} == {1, 2, 3}
     assert Counter(case.difficulty for case in CASES)[3] >= 18

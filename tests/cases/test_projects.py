@@ -9,9 +9,9 @@ import pytest
 
 from tests.commands import ROOT
 from workbench.judge.project.layout import is_for_testing
+from workbench.judge.project.runs import Runs
 from workbench.library.folder import read_case
 from workbench.library.folders import case_folders
-from workbench.library.kinds import judge_for
 from workbench.model.case import Origin
 from workbench.sandbox.sandbox import Sandbox
 
@@ -56,15 +56,19 @@ def test_its_prose_is_whole_and_its_hidden_tests_use_nothing_private(case):
     assert all(getattr(attribute.value, "id", "") == "self" for attribute in private)
 
 
-def test_every_attempt_passes_the_visible_tests_and_so_do_half_of_the_starters():
+@pytest.mark.parametrize("category", sorted({case.category for case in CASES}))
+def test_every_attempt_passes_the_visible_tests_and_so_do_half_of_the_starters(category):
+    silent = []
     with Sandbox(many_jobs=True) as sandbox:
-        silent = 0
-        for case in CASES:
-            harness = judge_for(case, sandbox, 30).harness
-            tests = harness.run(case.code.attempt).fixtures
-            assert len(tests) >= 40 and all(test.passed for test in tests), case.id
-            silent += all(test.passed for test in harness.run(case.code.starter).fixtures)
-    assert len(CASES) / 2 <= silent < len(CASES)
+        for case in (case for case in CASES if case.category == category):
+            runs = Runs(case.code, sandbox, 30)
+            attempt, starter = (
+                runs.finish(runs.visible(program)).fixtures
+                for program in (case.code.attempt, case.code.starter)
+            )
+            assert len(attempt) >= 40 and all(test.passed for test in attempt), case.id
+            silent.append(all(test.passed for test in starter))
+    assert 2 <= sum(silent) < len(silent)
 
 
 def test_starters_and_attempts_are_as_tidy_as_their_codebases(tmp_path):

@@ -74,7 +74,7 @@ def test_a_long_counterexample_is_folded_explained_and_traced(sandbox):
     with judge_for(CASE, sandbox, PATIENT) as judge:
         report = judge.check(solution(RECURSIVE))
         found = report.probing.counterexample
-        assert trace(judge.harness, Target(report.solution, found)).steps
+        assert len(trace(judge.harness, Target(report.solution, found)).recording)
     shown, (ids, _) = dict(particulars(found)), ast.literal_eval(found.arguments)
     assert "RecursionError" in shown["error"] and 900 < len(ids) < 1200
     assert len(shown["input"]) <= limits.FOLDED_CHARS

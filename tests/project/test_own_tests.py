@@ -62,7 +62,11 @@ def test_it_can_be_traced_across_files_and_its_lines_count_as_failing(judge, cod
     solution = changed(code.starter, {MINE: own_test(0.29, 29), "shop/prices.py": rare})
     (mine,) = trials = judge.harness.trials(solution, ())
     recorded = trace(judge.harness, Target(solution, mine))
-    assert {step.file for step in recorded.steps} == {MINE, "shop/basket.py", "shop/prices.py"}
+    assert {recorded.recording[n].file for n in range(len(recorded.recording))} == {
+        MINE,
+        "shop/basket.py",
+        "shop/prices.py",
+    }
     assert recorded.result.status == "failed"
     reach = lines_run(judge.harness, judge.check(solution), trials).reach
     assert reach[Location("shop/prices.py", 3)] is Reach.ONLY_FAILING

@@ -70,7 +70,9 @@ def test_closing_the_terminal_ends_the_program():
 
 
 def test_ctrl_z_gives_the_terminal_back_until_fg(case, path):
-    with Terminal(["bash", "--norc", "-i"], env={"PS1": "ready> ", "HISTFILE": ""}) as terminal:
+    with Terminal(
+        ["bash", "--norc", "--noediting", "-i"], env={"PS1": "ready> ", "HISTFILE": ""}
+    ) as terminal:
         terminal.wait_for("ready>")
         terminal.send(" ".join([*PROGRAM, "open", CASE]) + "\r")
         terminal.wait_for("1 of 14 pass")

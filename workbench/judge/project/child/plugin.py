@@ -1,6 +1,7 @@
 """The pytest plugin that puts each test on the clock, and sends its result to the app."""
 
 import os
+import signal
 import sys
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, nullcontext
@@ -141,7 +142,10 @@ class Reporter:
 
     def _preview(self, item: pytest.Item) -> None:
         if child := os.fork():
+            # Asked where they hang, both would answer at once, in one garbled text.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR2])
             os.waitpid(child, 0)
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGUSR2])
             return
         try:
             self._runtime.adopt()
