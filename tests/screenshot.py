@@ -7,11 +7,14 @@ from pathlib import Path
 
 from tests.commands import ROOT
 from tests.tui.driving import launched
+from workbench.model.report import Verdict
 from workbench.workspace.workspace import Workspace
 
 
 async def draw(workspace):
-    async with launched(workspace, "WB-101", size=(124, 34)) as user:
+    for case_id in ("WB-001", "WB-002", "WB-003"):  # past the first path's tips
+        workspace.progress.record(case_id, Verdict.SOLVED)
+    async with launched(workspace, "WB-101", size=(140, 36)) as user:
         await user.sees("raise UnbalancedEntry(", "checked in")
         user.app.screen.live.check.look(again=True)  # the first check includes starting pytest
         await user.sees("checked in 0.")
