@@ -25,7 +25,7 @@ SIZE = (140, 40)
 COMMAND = [sys.executable, "-m", "workbench", "open"]
 KEYS = {
     "step": ["\x1b[C"] * 15,
-    "over and out": "nnnnoNNNO",
+    "over and out": "nnnnNNNO",
     "start and end": "gGgG",
     "why, and back": "w111\x7f\x7f\x7f\x7f",
     "calls": "cjkc",

@@ -34,7 +34,7 @@ async def test_an_input_is_tried_kept_traced_and_removed_without_touching_the_ve
     async with launched(workspace, CASE) as user:
         user.save(
             case.code.repair.text().replace(
-                "    merged = []", "    merged = []\n    spans = [s for s in spans if s[0] != 777]"
+                "    merged = []", "    merged = []\n    spans = [s for s in spans if s[0] >= 0]"
             )
         )
         await user.sees("Solved")
@@ -42,16 +42,16 @@ async def test_an_input_is_tried_kept_traced_and_removed_without_touching_the_ve
         await user.sees("solve([[1, 5], [3, 8]]", "They agree")
         await user.press("ctrl+u", *"open('x')", "enter")
         await user.sees("Names, calls and operators cannot")
-        await user.press("ctrl+u", *"[[777, 778]]", "enter")
-        await user.sees("repair   [[777, 778]]", "yours    []")
+        await user.press("ctrl+u", *"[[-2, 1]]", "enter")
+        await user.sees("outside the stated range", "yours    []")
         await user.press("ctrl+t")
-        await user.sees("step 1 of", "spans = [[777, 778]]")
+        await user.sees("step 1 of", "spans = [[-2, 1]]")
         await user.press("escape", "ctrl+s")
         await user.until(lambda: user.app.screen.state.examined.trials)
         await user.press("G")
-        await user.sees("▸✗ solve([[777, 778]])", "Solved", "del Remove")
+        await user.sees("▸- solve([[-2, 1]])", "Solved", "del Remove")
         await user.press("delete")
-        await user.sees_no("[[777, 778]]")
+        await user.sees_no("[[-2, 1]]")
 
 
 async def test_the_counterexample_can_be_traced(workspace, case):

@@ -85,6 +85,8 @@ class TraceScreen(Page[None]):
             step = _MOVES[how](at.recording, start, back=back)
             if step is not None:
                 self._go(step, since=None if back else at.place.step)
+            elif not back and at.place.step < len(at.recording) - 1:
+                self._say("The recording ends before that. G goes to its last step.")
 
     def action_to_end(self, last: bool) -> None:
         if at := self._run.at:
