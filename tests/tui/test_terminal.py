@@ -97,11 +97,14 @@ def test_a_terminal_editor_gets_its_arguments_and_is_checked_on_return(tmp_path,
 
 
 def test_a_windowed_editor_runs_beside_the_live_checks(tmp_path):
-    body = "pathlib.Path(sys.argv[2]).write_text(f'def solve(s): return {sys.argv[1]!r}')"
+    body = (
+        "*flags, place = sys.argv[1:]\n"
+        "pathlib.Path(place.rpartition(':')[0]).write_text(f'def solve(s): return {flags}')"
+    )
     editor = script(tmp_path / "bin" / "code", body)
     with bench(VISUAL="code --wait", EDITOR="false", PATH=str(editor.parent)) as terminal:
         terminal.send("e")
-        terminal.wait_for("actual   '--wait'")
+        terminal.wait_for("actual   ['--wait', '--goto']")
         assert terminal.output.count(ENTER_SCREEN) == 1
 
 
