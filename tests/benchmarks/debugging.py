@@ -27,8 +27,8 @@ KEYS = {
     "step": ["\x1b[C"] * 15,
     "over and out": "nnnnNNNO",
     "start and end": "gGgG",
-    "why, and back": "w111\x7f\x7f\x7f\x7f",
-    "calls": "cjkc",
+    "why, and back": "w1\x7f\x7f" * 3,
+    "calls": "ckjc",
 }
 
 
