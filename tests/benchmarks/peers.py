@@ -59,6 +59,7 @@ def test_variant(n):
 
 def watch_with_pytest(folder, env=()):
     # Its default delay of 0.2 s and other plugins' start-up would only flatter us.
-    # Given "." for the folder, it misses saves in subfolders.
-    command = [BIN / "ptw", folder, "--now", "--delay", "0", "--runner", BIN / "pytest", "-q"]
+    # Without the whole path and a pattern that crosses folders, it misses saves in a package.
+    watch = [BIN / "ptw", folder, "--patterns", "**/*.py"]
+    command = [*watch, "--now", "--delay", "0", "--runner", BIN / "pytest", "-q"]
     return Terminal(command, env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", **dict(env)}, cwd=folder)
