@@ -73,7 +73,7 @@ def say(measure, samples):
 def opening(space):
     samples = {}
     with Terminal([*COMMAND, "FA-99661"], SIZE) as terminal:
-        terminal.wait_for(" pass")
+        terminal.wait_for("checked in")
         for case in space.catalog.folders.values():
             terminal.send("\x10")
             terminal.wait_for("Commands and cases")
@@ -96,7 +96,7 @@ def keys(space):
     space.solution_path("FA-99661").parent.mkdir(exist_ok=True)
     space.solution_path("FA-99661").write_text(solution)
     with Terminal([*COMMAND, "FA-99661"], SIZE) as terminal:
-        terminal.wait_for(" pass")
+        terminal.wait_for("checked in")
         rest(terminal)
         say("open, first of a launch", [timed(terminal, "t", "step 1 of")])
         terminal.wait_until(lambda: "recording…" not in terminal.text, 600)
