@@ -9,6 +9,7 @@ from tests.benchmarks.timing import compare, drain, peer_saves, timed_save
 from tests.terminal import Terminal
 
 SAVES = 10
+GREEN = "passed\x1b[0m\x1b[32m in "  # the last line of a run in which nothing failed
 
 
 def projects(space):
@@ -55,7 +56,7 @@ def solved(space, case):
         ours = [timed_save(terminal, folder / name, code.repair.text(name), "Solved", 0)]
     with watched(folder) as terminal:
         almost()
-        theirs = peer_saves(terminal, folder / name, [(code.repair.text(name), " passed in ")], 0)
+        theirs = peer_saves(terminal, folder / name, [(code.repair.text(name), GREEN)], 0)
     return ours, theirs
 
 
