@@ -24,10 +24,10 @@ def projects(space):
 
 
 def selected(space, case):
-    """Each save gives the failing test another message."""
+    """Each save gives the failing test another message, which the source does not spell out."""
     folder, name = space.solution_path(case.id, case.kind), "billing/journal.py"
     text = case.code.starter.text(name)
-    edits = [(text.replace("{memo}: debits", f"mark{n}x"), f"mark{n}x") for n in range(SAVES)]
+    edits = [(text.replace("{memo}: debits", f"mark{{{n}}}x"), f"mark{n}x") for n in range(SAVES)]
     with opened(case, " pass") as terminal:
         ours = [
             timed_save(terminal, folder / name, *edit, 1 + len(case.code.starter.files) / 70)

@@ -8,6 +8,7 @@ from textual.dom import DOMNode
 from textual.signal import Signal
 from textual.timer import Timer
 
+from workbench.model.case import Kind
 from workbench.model.report import Report
 from workbench.practice.live import Checked, LiveCheck, Saved, Update
 from workbench.present.bench_state import BenchState
@@ -15,7 +16,7 @@ from workbench.tui.context import Context
 from workbench.workspace.work import Work
 
 # Painting "checking" would delay a quick verdict by a frame, so it waits to see if one comes.
-_QUICK_SECONDS = 0.08
+_QUICK_SECONDS = {Kind.FUNCTION: 0.08, Kind.PROJECT: 0.25}
 
 
 class LiveCase:
@@ -50,7 +51,8 @@ class LiveCase:
             raise update
         self.state.apply(update)
         if isinstance(update, Saved):
-            self._waiting = self._waiting or self._owner.set_timer(_QUICK_SECONDS, self.draw)
+            quick = _QUICK_SECONDS[self.work.case.kind]
+            self._waiting = self._waiting or self._owner.set_timer(quick, self.draw)
         elif not (self._waiting and isinstance(update, Checked) and _undecided(update.report)):
             self.draw()
 

@@ -102,7 +102,7 @@ class PytestRun:
             case said.Previewed(result):
                 self._preview, self._test = (result,), ""
             case said.Collecting(module):
-                self._module = module
+                self._module, self._test, self._collected = module, "", False
             case said.NotCollected(module, error, late):
                 status = Outcome.TIMEOUT if late else Outcome.ERROR
                 self._unloaded[module] = Result(module, status, error=error, at=error.at)

@@ -14,7 +14,7 @@ import pytest
 
 from workbench.judge.project import protocol as said
 from workbench.judge.project.child import checkout
-from workbench.judge.project.layout import function_of
+from workbench.judge.project.layout import function_of, module_of
 from workbench.judge.project.protocol import RunTests
 from workbench.model import limits
 from workbench.model.report import Failure, Outcome, Result
@@ -38,6 +38,7 @@ class Reporter:
         self._printed = ""
         self._span = LOADING
         self._late, self._limit = False, job.timeout
+        self._previewing = False
         self._result = Result("", Outcome.PASSED)
 
     # Collecting
@@ -49,6 +50,21 @@ class Reporter:
                 return (yield)
         except BaseException as error:
             self._runtime.emit(NotLoaded(self._failure(error), self._printed))
+            os._exit(0)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> None:
+        if not self._job.first:
+            return
+        if child := os.fork():
+            # Asked where they hang, both would answer at once, in one garbled text.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR2])
+            os.waitpid(child, 0)
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGUSR2])
+            return
+        try:
+            self._preview(session)
+        finally:
             os._exit(0)
 
     @pytest.hookimpl(wrapper=True)
@@ -76,14 +92,9 @@ class Reporter:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         job, runtime = self._job, self._runtime
-        items = [item for item in session.items if job.only in ("", item.nodeid)]
-        items = [i for i in items if job.leave_out.isdisjoint((i.nodeid, function_of(i.nodeid)))]
-        first = [item for item in items if item.nodeid == job.first]
-        items = [item for item in items if job.among is None or item.nodeid in job.among]
+        items = [i for i in self._wanted(session) if job.among is None or i.nodeid in job.among]
         tests = {item.nodeid: self._place(item) for item in items}
         runtime.emit(said.Collected(tests, self._printed, self._observer.lines([LOADING])))
-        for item in first:
-            self._preview(item)
         if fresh := checkout.compiled(self._folder, job.project.files.keys() - job.bytecode.keys()):
             runtime.emit(said.CompiledFiles(fresh))
         for item, following in zip(items, [*items[1:], None], strict=False):
@@ -140,18 +151,22 @@ class Reporter:
         printed = self._runtime.output.take() + self._result.output[: limits.TEXT_CHARS]
         return replace(self._result, output=printed, lines=self._observer.lines([self._span]))
 
-    def _preview(self, item: pytest.Item) -> None:
-        if child := os.fork():
-            # Asked where they hang, both would answer at once, in one garbled text.
-            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR2])
-            os.waitpid(child, 0)
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGUSR2])
-            return
-        try:
-            self._runtime.adopt()
-            self._runtime.emit(said.Previewed(self._run(item, None)))
-        finally:
-            os._exit(0)
+    def _preview(self, session: pytest.Session) -> None:
+        """Run the selected test, with no other module loaded. Only a fork may."""
+        self._runtime.adopt()
+        self._previewing = True
+        session.perform_collect([str(self._folder / module_of(self._job.first))])
+        for item in self._wanted(session):
+            if item.nodeid == self._job.first:
+                self._runtime.emit(
+                    said.Collected({item.nodeid: self._place(item)}, "", frozenset())
+                )
+                self._runtime.emit(said.Previewed(self._run(item, None)))
+
+    def _wanted(self, session: pytest.Session) -> list[pytest.Item]:
+        job = self._job
+        items = [item for item in session.items if job.only in ("", item.nodeid)]
+        return [i for i in items if job.leave_out.isdisjoint((i.nodeid, function_of(i.nodeid)))]
 
     @contextmanager
     def _timed(self, test: str = "", *, watched: bool) -> Iterator[None]:
@@ -190,6 +205,8 @@ class Reporter:
                 runtime.emit(Alive(UNTIMED))  # pytest may have many tests to sort out
 
     def _not_collected(self, collector: pytest.Collector, error: BaseException) -> None:
+        if self._previewing:  # the run itself will meet it
+            os._exit(0)
         self._strikes += self._late
         self._runtime.emit(said.NotCollected(collector.nodeid, self._failure(error), self._late))
 
