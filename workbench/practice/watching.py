@@ -10,7 +10,7 @@ from workbench.model.snapshot import Snapshot
 from workbench.workspace.solution_file import SolutionFile
 from workbench.workspace.solution_folder import SolutionFolder
 
-_STEP_MS = 4  # how long events must stay quiet; the default of 50 costs 76 ms a save
+_STEP_MS = 2  # how long events must stay quiet; the default of 50 costs 76 ms a save
 _POLL_MS = 250  # the file's own bytes are compared this often, in case no event comes
 _SETTLE_STEPS = 20  # of 10 ms, for a file that is empty or gone in the middle of a save
 

@@ -50,13 +50,13 @@ class LiveCase:
         if isinstance(update, BaseException):
             raise update
         self.state.apply(update)
-        if isinstance(update, Saved):
+        if isinstance(update, Saved) or (isinstance(update, Checked) and _undecided(update.report)):
             quick = _QUICK_SECONDS[self.work.case.kind]
             self._waiting = self._waiting or self._owner.set_timer(quick, self.draw)
-        elif not (self._waiting and isinstance(update, Checked) and _undecided(update.report)):
+        else:
             self.draw()
 
 
 def _undecided(report: Report) -> bool:
-    """Whether it only says that the probes are next."""
+    """Whether it only says that the probes or the hidden tests are next."""
     return report.verdict is None and not report.pending
