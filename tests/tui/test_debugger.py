@@ -3,6 +3,8 @@
 import re
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+
 from tests.tui.driving import CASE, launched
 
 BASKETS = """\
@@ -170,3 +172,13 @@ async def test_beside_the_known_wrong_turn_a_capital_asks_why(workspace, case):
         await user.press("W")
         await user.sees("Why? result")
     assert workspace.progress.entry(CASE).help_taken == ()
+
+
+async def test_a_key_that_waits_in_a_closed_palette_does_not_reach_the_debugger(workspace):
+    async with tracing(workspace) as user:
+        await user.press("ctrl+p", *"step")
+        await user.reaches("Palette")
+        field = user.app.screen.field
+        field.post_message(Key("enter", "\r"))
+        field.post_message(Key("up", None))
+        await user.sees("step 2 of 24 ")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 from textual import events, work
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
 from textual.screen import Screen
 
 from workbench.errors import CaseError, WorkbenchError
@@ -115,9 +116,15 @@ class WorkbenchApp(App[None]):
             self._warned_at[message] = now
         super().notify(visible(message), severity=severity, timeout=seconds, markup=False)
 
-    async def run_action(self, *args: Any, **kwargs: Any) -> bool:
+    async def run_action(
+        self, action: Any, default_namespace: DOMNode | None = None, namespaces: Any = None
+    ) -> bool:
+        # To Textual, `screen.` is the one on top, though a key waited while its own was closed.
+        asker = default_namespace or self.screen
+        if str(action).startswith("screen.") and self.screen not in asker.ancestors_with_self:
+            return True
         try:
-            return await super().run_action(*args, **kwargs)
+            return await super().run_action(action, default_namespace, namespaces)
         except WorkbenchError as error:
             self.workspace.warn(str(error))
             return True
