@@ -120,8 +120,8 @@ class WorkbenchApp(App[None]):
         self, action: Any, default_namespace: DOMNode | None = None, namespaces: Any = None
     ) -> bool:
         # To Textual, `screen.` is the one on top, though a key waited while its own was closed.
-        asker = default_namespace or self.screen
-        if str(action).startswith("screen.") and self.screen not in asker.ancestors_with_self:
+        asker = default_namespace if str(action).startswith("screen.") else None
+        if asker and set(self.screen_stack[-1:]).isdisjoint(asker.ancestors_with_self):
             return True
         try:
             return await super().run_action(action, default_namespace, namespaces)
