@@ -1,12 +1,33 @@
 """Every test gets a workspace of its own. Probes are cached for the whole run."""
 
+import compileall
+import gc
 import os
 
 import pytest
 
+from tests.commands import ROOT
 from tests.leftovers import no_process_is_left  # noqa: F401 (a fixture)
 from workbench.sandbox.sandbox import Sandbox
 from workbench.workspace.workspace import Workspace
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a child or a screen."""
+    return (yield) + 1
+
+
+def pytest_sessionstart():
+    """Hundreds of processes import the package, and each would compile it if none may cache it."""
+    if "PYTEST_XDIST_WORKER" not in os.environ:
+        compileall.compile_dir(ROOT / "workbench", quiet=2)
+
+
+def pytest_collection_finish():
+    """Spare the collector from walking every imported module again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

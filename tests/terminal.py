@@ -20,7 +20,7 @@ class Terminal:
         self.output = bytearray()
         self._stream = pyte.Stream(self.screen)
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-        self._drawn = 0
+        self._drawn, self._text = 0, ""
         env = {**os.environ, "TERM": "xterm-256color", "COLORTERM": "truecolor", **(env or {})}
         for name in ("COLUMNS", "LINES"):
             env.pop(name, None)
@@ -40,7 +40,10 @@ class Terminal:
     def text(self):
         self._stream.feed(self._decode(bytes(self.output[self._drawn :])))
         self._drawn = len(self.output)
-        return "\n".join(self.screen.display)
+        if self.screen.dirty:  # `display` takes milliseconds, and tests poll it
+            self._text = "\n".join(self.screen.display)
+            self.screen.dirty.clear()
+        return self._text
 
     def send(self, keys):
         self.child.send(keys)
