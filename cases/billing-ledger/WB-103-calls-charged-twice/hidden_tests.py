@@ -46,11 +46,15 @@ def test_the_first_and_last_days_of_a_period_are_charged():
 
 
 def test_a_cancellation_charges_only_the_usage_before_it():
-    book, subscription = subscribed()
-    book.record_usage(subscription, 1200, date(2025, 1, 14))
-    book.record_usage(subscription, 50, date(2025, 1, 15))
-    book.cancel(subscription, date(2025, 1, 15))
-    assert charged(book) == [(1200, 400)]
+    start, middle, end = date(2025, 1, 1), date(2025, 1, 15), date(2025, 2, 1)
+    days = [start, start + DAY, middle - DAY, middle, end - DAY, end]
+    for before, on in enumerate(days):
+        book, subscription = subscribed(start)
+        for day in days:
+            book.record_usage(subscription, 1200, day)
+        book.cancel(subscription, on)
+        used = 1200 * before
+        assert charged(book) == ([(used, 2 * (used - 1000))] if used else []), on
 
 
 def test_the_usage_report_counts_its_first_and_last_days():
