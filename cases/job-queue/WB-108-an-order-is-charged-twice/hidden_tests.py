@@ -173,7 +173,8 @@ def test_a_replay_and_a_submission_do_not_both_take_a_key():
 def test_any_burst_makes_one_job_and_one_record_for_each_key():
     async def scenario(seed):
         rng, calls, store = random.Random(seed), [], SlowStore()
-        burst = [(rng.randrange(8) / 4, f"order-{rng.randrange(4)}") for _ in range(10)]
+        keys = ["order-1", "order-2", "ORDER-1", ""]
+        burst = [(rng.randrange(8) / 4, rng.choice(keys)) for _ in range(10)]
         async with JobQueue(make_tasks(calls), store=store) as queue:
             jobs = await asyncio.gather(
                 *(submit_after(wait, queue, store, key) for wait, key in burst)
