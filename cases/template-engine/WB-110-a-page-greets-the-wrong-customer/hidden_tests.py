@@ -57,6 +57,17 @@ def test_an_import_runs_once_in_each_render():
     assert runs == ["a1", "a1", "a2"]
 
 
+def test_an_import_runs_once_whichever_template_reaches_it_first():
+    runs = []
+    direct = "{% import 'noted' as n %}"
+    env = environment(noted="{{ note() }}", again=direct)
+    env.globals["note"] = lambda: runs.append("noted")
+    for first in ("{% include 'again' %}", "{% import 'again' as a %}"):
+        runs.clear()
+        env.render_string(first + first + direct)
+        assert runs == ["noted"], first
+
+
 def test_an_edit_to_an_imported_template_shows_in_the_next_render():
     loader = MemoryLoader(TEMPLATES)
     env = Environment(loader)
