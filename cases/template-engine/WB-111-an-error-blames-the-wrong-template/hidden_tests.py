@@ -1,5 +1,6 @@
 import random
 from functools import cached_property
+from operator import attrgetter
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,13 @@ class Computed:
 
     def __get__(self, instance, owner=None):
         return self if instance is None else self.function(instance)
+
+
+class InstanceOnly(Computed):
+    def __get__(self, instance, owner=None):
+        if instance is None:
+            raise AttributeError("only an instance has this value")
+        return self.function(instance)
 
 
 def make_order(kind=property, region=None, name="total", field="tax", reads=None):
@@ -53,6 +61,18 @@ def test_a_failing_cached_property_is_reported_where_it_is_read():
 
 def test_a_failing_descriptor_is_reported_where_it_is_read():
     assert_fails_at(1, RECEIPT, order=make_order(Computed))
+
+
+def test_a_failing_descriptor_that_cannot_be_read_on_its_class_is_reported():
+    assert_fails_at(1, RECEIPT, order=make_order(InstanceOnly))
+
+
+def test_a_failing_property_whose_getter_is_built_in_is_reported():
+    class Order:
+        region = None
+        total = property(attrgetter("region.tax"))
+
+    assert_fails_at(1, RECEIPT, order=Order())
 
 
 def test_a_property_that_passes_on_its_own_name_is_reported():
