@@ -67,8 +67,10 @@ def test_an_override_inside_a_nested_chain_shows_at_once():
 def test_unchanged_templates_are_not_read_again():
     shop, stock = Table({"header": "custom"}), Table({"footer": "stock"})
     env = Environment(ChainLoader(shop, stock))
-    for _ in range(5):
+    for edit in range(5):
         assert (env.render("header"), env.render("footer")) == ("custom", "stock")
+        stock.save("header", f"overridden {edit}")
+        shop.save("logo", f"unrelated {edit}")
     assert (shop.reads, stock.reads) == (1, 1)
 
 
