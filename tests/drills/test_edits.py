@@ -27,6 +27,7 @@ def function(body):
     [
         ("boundary", "return start <= a < end", "return start <= a <= end"),
         ("boundary", "return a[: end + 1]", "return a[:end]"),
+        ("boundary", "return (a + end - 1) // end", "return (a + end) // end"),
         ("identity", "return self.seen[a.lower()]", "return self.seen[a]"),
         ("language-rule", "return 1 if a is None else a", "return 1 if not a else a"),
         ("missing-case", "# None is fine\nif not a:\n    return 0\nreturn a[0]", "return a[0]"),

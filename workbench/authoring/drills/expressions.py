@@ -70,10 +70,11 @@ def changes(source: Source, node: ast.expr, parent: ast.AST) -> Iterator[Change]
             if text(node).startswith(text(left)) and not isinstance(parent, ast.BinOp):
                 yield _closed_up(source, put(Slip.BY_ONE, node, left), parent)
         case ast.BinOp(
-            ast.BinOp(ast.BinOp(top, ast.Add(), pad), ast.Sub(), ast.Constant(1)),
+            ast.BinOp(ast.BinOp(top, ast.Add(), pad), ast.Sub(), ast.Constant(1)) as padded,
             ast.FloorDiv(),
             by,
         ) if text(pad) == text(by) and isinstance(top, _PLACES):
+            yield put(Slip.BY_ONE, padded, padded.left)
             yield put(Slip.ROUNDING, node, f"{text(top)} // {text(by)}")
         case ast.BinOp(value, ast.Mult() | ast.Div() | ast.FloorDiv(), by) if _SCALE.fullmatch(
             text(by)

@@ -35,16 +35,6 @@ class Planted(NamedTuple):
         return f"drill-{draw(self.edit.name, self.edit.applied()):024x}"[:18]
 
 
-def _best_first(edits: Iterable[Edit]) -> Iterator[Edit]:
-    spare = []
-    for edit in filter(blends_in, edits):
-        if strands_a_name(edit):
-            spare.append(edit)
-        else:
-            yield edit
-    yield from spare
-
-
 class Planter:
     def __init__(self, case: Case, harness: Harness) -> None:
         assert case.code.repair
@@ -60,25 +50,33 @@ class Planter:
             # A kind's chance grows with the root of its size, so that none crowds the others out.
             return draw(seed, edit.name) * math.isqrt(100 * sizes[edit.kind])
 
-        for edit in _best_first(
-            sorted((e for e in self._edits if kind in (None, e.kind)), key=place)
-        ):
-            starter = Snapshot({**self._repair.files, edit.source.name: edit.applied()})
-            if edit.name not in self._tried:
-                self._tried[edit.name] = self._try(edit, starter)
-            if exposure := self._tried[edit.name]:
-                return Planted(self._case, seed, edit, starter, exposure)
+        edits = sorted((e for e in self._edits if kind in (None, e.kind)), key=place)
+        try:
+            for edit in self._best_first(edits):
+                starter = Snapshot({**self._repair.files, edit.source.name: edit.applied()})
+                if edit.name not in self._tried:
+                    self._tried[edit.name] = self._try(edit, starter)
+                if exposure := self._tried[edit.name]:
+                    return Planted(self._case, seed, edit, starter, exposure)
+        except CaseError as error:
+            raise CaseError(f"{self._case.id} is not sound, so has no drill: {error}") from error
         return None
+
+    def _best_first(self, edits: Iterable[Edit]) -> Iterator[Edit]:
+        stranding, central = [], []
+        for edit in filter(blends_in, edits):
+            if self._trial.is_central(edit):
+                central.append(edit)
+            elif strands_a_name(edit):
+                stranding.append(edit)
+            else:
+                yield edit
+        yield from stranding + central
 
     def _try(self, edit: Edit, starter: Snapshot) -> Exposure | None:
         code, name = self._case.code, edit.source.name
         met = [program.files.get(name) for program in (code.starter, code.attempt) if program]
-        if starter.files[name] in met:
-            return None
-        try:
-            return self._trial.exposure(edit, starter)
-        except CaseError as error:
-            raise CaseError(f"{self._case.id} is not sound, so has no drill: {error}") from error
+        return None if starter.files[name] in met else self._trial.exposure(edit, starter)
 
     @cached_property
     def _trial(self) -> Trial:

@@ -37,6 +37,9 @@ class Exposure(NamedTuple):
 
 
 class Trial(Protocol):
+    def is_central(self, edit: Edit) -> bool:
+        """Whether most tests run it: it is then slow to try, and the lines run are no clue."""
+
     def exposure(self, edit: Edit, starter: Snapshot) -> Exposure | None:
         """None if the edit would not make a fair drill. Raises if the case is at fault."""
 
@@ -45,6 +48,9 @@ class FunctionTrial:
     def __init__(self, harness: Harness) -> None:
         self._harness = harness
         harness.require_sound()
+
+    def is_central(self, edit: Edit) -> bool:
+        return False
 
     def exposure(self, edit: Edit, starter: Snapshot) -> Exposure | None:
         report = self._harness.run(starter)
@@ -69,12 +75,11 @@ class ProjectTrial:
     def __init__(self, code: ProjectCode, sandbox: Sandbox) -> None:
         self._code, self._runs = code, Runs(code, sandbox, limits.TIMEOUT)
 
+    def is_central(self, edit: Edit) -> bool:
+        return len(self._reaching(edit)) > max(len(self._traced.fixtures) // 2, _FEW_TESTS)
+
     def exposure(self, edit: Edit, starter: Snapshot) -> Exposure | None:
-        lines = {Location(edit.source.name, line) for line in edit.needs}
-        tests = self._traced.fixtures
-        reaching = [test.label for test in tests if test.passed and lines & test.lines]
-        # What most tests run is slow to try, and the lines run would be no clue to it.
-        if not 0 < len(reaching) <= max(len(tests) // 2, _FEW_TESTS) or lines & self._traced.lines:
+        if not (reaching := self._reaching(edit)):
             return None
         job = self._runs.visible(starter)
         job = replace(
@@ -82,7 +87,7 @@ class ProjectTrial:
             paths=tuple(dict.fromkeys(map(module_of, reaching))),
             among=frozenset(reaching),
         )
-        run, most = self._runs.start(job), max(1, _MOST_TESTS * len(tests))
+        run, most = self._runs.start(job), max(1, _MOST_TESTS * len(self._traced.fixtures))
         with closing(run.news()) as news:
             for _ in news:
                 failing = [test for test in run.so_far() if test.fails]
@@ -93,6 +98,12 @@ class ProjectTrial:
         if report.error or not 0 < len(failing) <= most or not _fair(edit, failing):
             return None
         return Exposure(tuple(test.label for test in failing), self._hidden_fail(edit, starter))
+
+    def _reaching(self, edit: Edit) -> list[str]:
+        """The tests that run it. None, if it runs on import."""
+        lines = {Location(edit.source.name, line) for line in edit.needs}
+        tests = () if lines & self._traced.lines else self._traced.fixtures
+        return [test.label for test in tests if test.passed and lines & test.lines]
 
     @cached_property
     def _traced(self) -> Report:
