@@ -9,7 +9,7 @@ import pytest
 from tests.failuremap.samples import record, save
 from tests.own_cases import PROGRAMS, RIGHT, STARTER, write_case, write_solution
 from tests.project.shop import write_project
-from tests.sharing.classroom import call, call_json, entries_of, listed, pack_of
+from tests.sharing.classroom import call, call_json, entries_of, listed, pack_of, write_zip
 from workbench.workspace.workspace import Workspace
 
 
@@ -105,3 +105,13 @@ def test_a_codebase_that_holds_the_workspace_would_give_solutions_away(tmp_path,
     (folder / "case.toml").write_text(text.replace('"codebase"', '"../../../.."'))
     result = call("pack", tmp_path / "a.zip", "MY-2")
     assert result.exit_code == 2 and "and with it your solutions" in result.stderr
+
+
+def test_only_an_earlier_pack_is_written_over(tmp_path):
+    work = write_zip(tmp_path / "ada.zip", {"user_solutions/packs/week-1/pack.toml": "format = 1"})
+    (cut := tmp_path / "photos.zip").write_bytes(work.read_bytes()[:-30])
+    for path in (work, cut):
+        before = path.read_bytes()
+        assert "is not a pack's zip" in call("pack", path, "WB-020").stderr
+        assert path.read_bytes() == before
+    assert [call("pack", tmp_path / "a.zip", i).exit_code for i in ("WB-020", "WB-021")] == [0, 0]

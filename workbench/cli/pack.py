@@ -62,11 +62,11 @@ def pack(file: Path, ids: tuple[str, ...], name: str | None) -> None:
 
 
 def _require_free(file: Path) -> None:
-    from workbench.sharing.pack_file import is_pack
+    from workbench.sharing.pack_file import is_only_a_pack
 
     if parse_id(str(file)) and workspace().catalog.has(str(file).upper()):
         raise click.UsageError(f"{file} is a case. Name the FILE to write first.")
-    if file.is_dir() or (os.path.exists(file) and file.stat().st_size and not is_pack(file)):
+    if file.is_dir() or (os.path.exists(file) and file.stat().st_size and not is_only_a_pack(file)):
         raise WorkbenchError(f"{file} exists, and is not a pack's zip. Name another FILE.")
     if os.path.exists(file) and not file.is_file():
         raise WorkbenchError(f"{file} is a pipe or a device. Name a file.")

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -88,6 +88,15 @@ def is_pack(path: Path) -> bool:
             return bool(packed.folders_with(r"pack\.toml"))
     except Refused:
         return True
+
+
+def is_only_a_pack(path: Path) -> bool:
+    """Unlike a damaged zip, or a zipped workspace with a pack in it, this may be written over."""
+    with suppress(Refused):
+        if archive.is_zip(path):
+            with archive.open_zip(path) as packed:
+                return MANIFEST in packed.names
+    return False
 
 
 @contextmanager
