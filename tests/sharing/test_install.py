@@ -210,6 +210,19 @@ def test_case_folders_become_ones_own_with_their_codebase(tmp_path, workspace):
     assert "shop/prices.py" in workspace.catalog.get("MY-2").code.starter.files
 
 
+def test_packs_and_cases_are_found_at_any_depth_unless_something_else_is_there(tmp_path):
+    top = tmp_path / "unpacked"
+    write_case(top / "mine", "MY-7")
+    shutil.unpack_archive(simple_pack(tmp_path), top / "Week 1" / "Week 1")
+    simple_pack(tmp_path, "Week 2", ["WB-020"]).rename(top / "week2.zip")
+    for name in ("README.md", "Thumbs.db", ".DS_Store"):
+        (top / name).write_text("x")
+    result = call_json("import", top)
+    assert (counts(result), list(result["packs"])) == ([4, 0, 0, 0], ["Week 1", "Week 2"])
+    (top / "record.json").write_text("{}")
+    assert "record.json" in call("import", top).stderr
+
+
 def test_next_follows_the_pack_that_the_user_is_in(tmp_path, workspace):
     call("import", simple_pack(tmp_path, "Week 10", ["WB-022", "WB-020", "WB-021"]))
     call("import", simple_pack(tmp_path, "Week 9", ["WB-030"]))

@@ -110,6 +110,8 @@ def test_an_entry_that_lies_about_its_size_is_damage(tmp_path, good, refused):
 def test_a_zip_cut_short_or_with_one_name_twice_is_refused(tmp_path, good, refused):
     (tmp_path / "cut.zip").write_bytes(good.read_bytes()[:-30])
     assert "cut short" in refused(tmp_path / "cut.zip")
+    (tmp_path / "head.zip").write_bytes(bytes(8) + good.read_bytes()[8:])
+    assert "is a damaged zip" in refused(tmp_path / "head.zip")
     twice = entries_of(good) | {"cases\\MY-1\\repair.py": b""}
     assert "two entries for" in refused(write_zip(tmp_path / "a.zip", twice))
 

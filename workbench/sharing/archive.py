@@ -20,7 +20,7 @@ MAX_FILES = 20_000
 MAX_INDEX_BYTES = 16 * 2**20
 
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
-_LEFT_BY_SYSTEMS = re.compile(r"__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+LEFT_BY_SYSTEMS = re.compile(r"__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini", re.IGNORECASE)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 
 
@@ -29,9 +29,12 @@ class Refused(WorkbenchError):
 
 
 def is_zip(path: Path) -> bool:
-    """By its first bytes, so that one cut short counts too."""
+    """By its first bytes or by its last, so that one damaged at either end counts too."""
     try:
-        return path.is_file() and read_plain(path, 4) in (b"PK\x03\x04", b"PK\x05\x06")
+        return path.is_file() and (
+            read_plain(path, 4) in (b"PK\x03\x04", b"PK\x05\x06")
+            or (path.suffix.lower() == ".zip" and zipfile.is_zipfile(path))
+        )
     except (OSError, ValueError):
         return False
 
@@ -125,7 +128,7 @@ def _name_of(entry: zipfile.ZipInfo) -> str:
 
 def _is_file(name: str) -> bool:
     parts = name.split("/")
-    return bool(parts[-1]) and not any(map(_LEFT_BY_SYSTEMS.fullmatch, parts))
+    return bool(parts[-1]) and not any(map(LEFT_BY_SYSTEMS.fullmatch, parts))
 
 
 def _require_plain(name: str, entry: zipfile.ZipInfo) -> None:

@@ -1,6 +1,7 @@
 """Sends each path of an import where it belongs: a pack, a case folder, or Failure Map's files."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -8,33 +9,33 @@ from pathlib import Path
 from workbench.failuremap.importer import import_paths
 from workbench.failuremap.summary import ImportSummary, Problem
 from workbench.library.pack import MANIFEST
-from workbench.sharing.archive import Refused
+from workbench.sharing.archive import LEFT_BY_SYSTEMS, Refused
 from workbench.sharing.installing import install_case, install_pack
 from workbench.sharing.ownership import Ownership
 from workbench.sharing.pack_file import is_pack, opened
 from workbench.workspace.workspace import Workspace
+
+_PASSED_OVER = re.compile(rf"\..*|codebase|README(\.\w+)?|{LEFT_BY_SYSTEMS.pattern}", re.IGNORECASE)
 
 
 def import_all(
     space: Workspace, paths: Sequence[Path], on_progress: Callable[[int, int], None]
 ) -> ImportSummary:
     """Problems with the input are in the summary. `space.catalog` is left as it was."""
-    packs, folders, published = [], [], []
+    whole, published = list[Path](), []
     for path in paths:
         named = path.name in (MANIFEST, "case.toml") and os.path.isfile(path)
-        if is_pack(ours := path.parent if named else path):
-            packs.append(ours)
-        elif cases := _case_folders(ours):
-            folders += cases
+        if ours := _packs_and_cases(path.parent if named else path):
+            whole += ours
         else:
             published.append(path)
     summary = ImportSummary()
     if published:
         summary = import_paths(published, space.store_path, space.catalog.taken, on_progress)
-    for done, path in enumerate(whole := [*packs, *folders]):
+    for done, path in enumerate(whole):
         on_progress(done, len(whole))
         try:
-            if done < len(packs):
+            if is_pack(path):
                 with opened(path) as pack:
                     install_pack(space, pack, str(path), summary)
             else:
@@ -55,13 +56,17 @@ def settle(space: Workspace) -> list[str]:
         return Ownership(fresh).settle() if space.owners_path.exists() else []
 
 
-def _case_folders(path: Path) -> list[Path]:
-    """The case, or the cases of a category's folder. Any other folder may be Failure Map's."""
-    if os.path.isfile(path / "case.toml"):
+def _packs_and_cases(path: Path) -> list[Path]:
+    """At any depth. None if anything else is there, since the folder may then be Failure Map's."""
+    if is_pack(path) or os.path.isfile(path / "case.toml"):
         return [path]
     try:
-        names = sorted(n for n in os.listdir(path) if not n.startswith(".") and n != "codebase")
+        names = sorted(name for name in os.listdir(path) if not _PASSED_OVER.fullmatch(name))
     except (OSError, ValueError):
         return []
-    inside = [path / name for name in names]
-    return inside if all(os.path.isfile(folder / "case.toml") for folder in inside) else []
+    found = []
+    for name in names:
+        if not (inside := _packs_and_cases(path / name)):
+            return []
+        found += inside
+    return found
