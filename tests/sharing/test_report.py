@@ -117,6 +117,24 @@ def test_what_cannot_be_read_is_named_and_the_rest_go_on(tmp_path, home):
     assert call("report", *bad).exit_code == 2
 
 
+def test_a_zip_that_was_unpacked_into_a_folder_is_still_a_workspace(tmp_path, home):
+    write_case(home)
+    ada = tmp_path / "class" / "ada"
+    pupil(ada / "fm-workbench", None, SOLVED)
+    pupil(tmp_path / "class" / "bo" / "fm-workbench")
+    assert [(r["workspace"], r["status"]) for r in call_json("report", ada)] == [("ada", "solved")]
+    assert "holds 2 workspaces. Name each" in call("report", ada.parent).stderr
+
+
+def test_a_time_that_is_only_a_lower_bound_says_so_and_stays_out_of_the_median(tmp_path, home):
+    write_case(home)
+    ada, bo = (pupil(tmp_path / n, None, SOLVED, [s]) for n, s in (("ada", 2), ("bo", 600)))
+    path = next(ada.rglob("*.jsonl"))
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"partial": True}))
+    rows = [line.split() for line in call("report", ada, bo).stdout.splitlines()]
+    assert (rows[1][3], rows[2][3], rows[-1][4]) == ("2s+", "10m", "10m")
+
+
 def test_a_pack_chooses_the_cases_by_its_name_or_its_file(tmp_path):
     path = simple_pack(tmp_path, ids=["WB-021", "MY-1"])
     ada = pupil(tmp_path / "ada", RIGHT, SOLVED + "[cases.WB-020]\n")

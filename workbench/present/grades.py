@@ -15,7 +15,7 @@ from workbench.workspace.progress import Status
 
 LEGEND = (
     "✓ solved  ✗ not solved  ! recorded as solved, but not solved now  · no solution\n"
-    "? not judged. Then the time, steps of help (h) and sittings (x), if more than one."
+    "? not judged. Then the time (+ is at least), steps of help (h) and sittings (x)."
 )
 _COLUMNS = ("workspace", "case", "status", "verdict", "help_taken", "sittings", "seconds")
 _GAP = "  "
@@ -42,7 +42,7 @@ def hardest(grades: Sequence[Grade], cases: Sequence[Case], width: int) -> list[
     for case in cases:
         tried = [g for g in grades if g.case == case.id and g.status is not Status.NEW]
         solved, helped = _solved(tried), sum(bool(grade.help_taken) for grade in tried)
-        time = statistics.median([grade.seconds for grade in tried if grade.seconds] or [0])
+        time = statistics.median([g.seconds for g in tried if g.seconds and not g.partial] or [0])
         rank = (solved / len(tried), -helped / len(tried), -time) if tried else (2, 0, 0)
         ranked.append((rank, (case.id, str(len(tried)), str(solved), str(helped), _time(time))))
     ranked.sort(key=lambda each: each[0])
@@ -81,7 +81,8 @@ def _cell(grade: Grade) -> str:
         mark = "!" if grade.status is Status.SOLVED else "✗" if grade.verdict else "·"
     helped = f"h{len(grade.help_taken)}" * bool(grade.help_taken)
     sittings = f"x{grade.sittings}" * (grade.sittings > 1)
-    return " ".join(filter(None, (mark, _time(grade.seconds), helped, sittings)))
+    time = _time(grade.seconds) + "+" * bool(grade.seconds and grade.partial)
+    return " ".join(filter(None, (mark, time, helped, sittings)))
 
 
 def _time(seconds: float) -> str:

@@ -31,6 +31,8 @@ class Grade:
     seconds: int
     problem: str | None
     """Why a solution that is there has no verdict."""
+    partial: bool = False
+    """Some of the work was done unseen, so it took longer than `seconds`."""
 
 
 def grade_all(
@@ -102,5 +104,8 @@ def _grade_case(
             entry = person.entries.get(case.id, Entry(Status.STARTED if solution else Status.NEW))
             sittings = [sitting for sitting in person.sittings if sitting.case == case.id]
             seconds = round(sum(sitting.seconds for sitting in sittings))
-            told = (entry.help_taken, len(sittings), seconds)
-            yield Grade(person.name, case.id, entry.status, verdict, *told, problem)
+            told, partial = (
+                (entry.help_taken, len(sittings), seconds),
+                any(s.partial for s in sittings),
+            )
+            yield Grade(person.name, case.id, entry.status, verdict, *told, problem, partial)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from workbench.errors import WorkbenchError
 from workbench.judge.project.folder import is_plain_name
@@ -21,7 +22,8 @@ from workbench.workspace.workspace import FOLDER, Workspace
 _SOLUTION = r"[a-z]{1,16}_[0-9]{1,16}"
 _SIGN = re.compile(rf"progress\.toml|{_SOLUTION}\.py")
 _WORK = re.compile(rf"{_SIGN.pattern}|(?:{_SOLUTION}|sittings)/.*", re.DOTALL)
-_NO_WORKSPACE = f"has no {FOLDER}/, progress.toml or solution"
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -88,18 +90,24 @@ def _work_in(path: Path) -> Path:
     folder = Path(os.path.abspath(folder))
     if folder.name == FOLDER or any(map(_SIGN.fullmatch, names)):
         return folder
-    raise Refused(_NO_WORKSPACE)
+    # Unpacking a zip adds a folder round what it holds.
+    return _only([*folder.glob(f"*/{FOLDER}/")] or [*folder.glob(f"*/*/{FOLDER}/")], "Name each")
+
+
+def _only(workspaces: list[T], advice: str) -> T:
+    if len(workspaces) > 1:
+        raise Refused(f"holds {len(workspaces)} workspaces. {advice}")
+    if not workspaces:
+        raise Refused(f"has no {FOLDER}/, progress.toml or solution")
+    return workspaces[0]
 
 
 def _unpacked(path: Path, scratch: Path) -> Path:
     """Only the work is unpacked, so history, packs and a `.venv` count for no limit."""
     with archive.open_zip(path) as packed:
         roots = [f"{above}{FOLDER}/" for above in packed.folders_with(f"{FOLDER}/.*")]
-        roots = roots or packed.folders_with(_SIGN.pattern)
-        if len(roots) != 1:
-            several = f"holds {len(roots)} workspaces. Unpack it, and name each"
-            raise Refused(several if roots else _NO_WORKSPACE)
-        inside = {n[len(roots[0]) :]: n for n in packed.names if n.startswith(roots[0])}
+        root = _only(roots or packed.folders_with(_SIGN.pattern), "Unpack it, and name each")
+        inside = {n[len(root) :]: n for n in packed.names if n.startswith(root)}
         environments = tuple(
             name.removesuffix("pyvenv.cfg") for name in inside if name.endswith("/pyvenv.cfg")
         )
@@ -108,5 +116,5 @@ def _unpacked(path: Path, scratch: Path) -> Path:
             for name, whole in inside.items()
             if _WORK.fullmatch(name) and is_plain_name(name) and not name.startswith(environments)
         )
-        packed.unpack(wanted, roots[0], scratch)
+        packed.unpack(wanted, root, scratch)
     return scratch
