@@ -14,7 +14,7 @@ from workbench.failuremap.readers.stream import Stream
 
 FORMS = (
     "The forms that work are a JSON record, a JSON array or JSON Lines of records or export rows, "
-    "and a page saved as text; each may be gzipped or in a folder"
+    "and a page saved as text; each may be gzipped or in a folder. So do a pack and a case's folder"
 )
 _CUT_SHORT = "is a gzip file that was cut short, so cases may be missing. Download it again"
 
