@@ -1,6 +1,8 @@
 """A project's folder: what belongs to it, how it is watched, and that nothing in it is lost."""
 
+import os
 import queue
+import shutil
 
 import pytest
 
@@ -8,13 +10,14 @@ from tests.own_cases import files_in
 from tests.project.shop import write_project
 from workbench.errors import WorkbenchError
 from workbench.model import limits
+from workbench.model.snapshot import Snapshot
 from workbench.practice import watching
 from workbench.workspace.work import Work
 
 CLUTTER = (
     ".git/HEAD .venv/lib/a.py env/pyvenv.cfg env/lib/a.py shop/__pycache__/a.pyc shop/.a.py.swp "
     "shop/prices.py~ shop/#prices.py# shop/4913 shop/prices.py.orig shop/prices.py___jb_tmp___ "
-    ".pytest_cache/README.md .DS_Store shop.egg-info/PKG-INFO"
+    "shop/prices.py.save .pytest_cache/README.md .DS_Store shop.egg-info/PKG-INFO"
 ).split()
 
 
@@ -108,3 +111,51 @@ def test_saving_adding_renaming_and_deleting_are_each_seen(work, monkeypatch, po
         sees(lambda files: files == work.case.code.starter.files)
     finally:
         watcher.stop()
+
+
+def test_a_linked_package_is_read_and_a_reset_never_writes_through_a_link(work, tmp_path):
+    outside = tmp_path / "outside"
+    work.path_of("shop").rename(outside)
+    work.path_of("shop").symlink_to(outside)
+    put(work, "shop/prices.py")
+    put(work, "shop/extra.py")
+    work.path_of("README.md").rename(work.path_of("real.md"))
+    links = {"README.md": "real.md", "shop/again": ".", "self": "self", "gone": "nothing"}
+    for name, target in links.items():
+        work.path_of(name).symlink_to(target)
+    before = work.solution()
+    assert before.changed_from(work.starter()) == ["real.md", "shop/extra.py", "shop/prices.py"]
+    work.reset()
+    assert work.solution() == work.starter()
+    assert [(outside / name).read_bytes() for name in ("prices.py", "extra.py")] == [b"mine"] * 2
+    assert work.history.versions()[0].read() == before
+
+
+def test_a_reset_leaves_alone_what_is_behind_a_link_that_was_not_followed(work, tmp_path):
+    put(work, "tests/test_basket.py")
+    work.path_of("tests").rename(outside := tmp_path / "outside")
+    work.path_of("tests").symlink_to(outside)
+    work.reset()
+    assert work.solution() == work.starter()
+    assert (outside / "test_basket.py").read_bytes() == b"mine"
+
+
+def test_an_environment_made_in_the_folder_itself_is_no_part_of_it(work):
+    put(work, "bin/run.py")
+    assert "bin/run.py" in work.solution().files
+    for name in ("pyvenv.cfg", "lib/python3.11/site-packages/test_a.py"):
+        put(work, name)
+    assert work.solution() == work.starter()
+
+
+def test_starting_fills_a_folder_that_has_no_file_of_the_project(work):
+    shutil.rmtree(work.path)
+    put(work, ".git/HEAD")
+    work.start()
+    assert files_in(work.path) == {**work.starter().files, ".git/HEAD": b"mine"}
+
+
+def test_the_history_keeps_a_name_that_is_not_utf_8(work):
+    project = Snapshot({os.fsdecode(b"caf\xe9.txt"): b"mine", "café.txt": b""})
+    assert work.history.add(project) == work.history.add(project)
+    assert work.history.versions()[0].read() == project

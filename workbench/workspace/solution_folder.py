@@ -30,6 +30,8 @@ class SolutionFolder:
 
     def create(self, solution: Snapshot) -> None:
         """All at once, since half a project would look like the user's own doing."""
+        if (present := self.read()) and not present.files:  # it has only a `.git`, say
+            return self.write(solution)
         draft = self.path.with_name(f".{self.path.name}-{os.getpid()}.tmp")
         try:
             for name, data in solution.files.items():
@@ -49,14 +51,23 @@ class SolutionFolder:
     def write(self, solution: Snapshot) -> None:
         if (present := self.read()) is None:
             return self.create(solution)
+        # What a link leads to may be anything of the user's, so the link goes and that stays.
+        names = map(Path, {*present.files, *solution.files})
+        for way in sorted({way for name in names for way in (name, *name.parents[:-1])}):
+            if os.path.islink(self.path / way):
+                self._remove(way)
+        present = self.read() or present
         for name in present.files.keys() - solution.files.keys():
-            try:
-                (self.path / name).unlink(missing_ok=True)
-            except OSError as error:
-                raise write_error(self.path / name, error) from error
+            self._remove(name)
             with suppress(OSError):  # each folder that this leaves empty
                 for parent in Path(name).parents[:-1]:
                     (self.path / parent).rmdir()
         for name in solution.changed_from(present):
             if name in solution.files:
                 write_whole(self.path / name, solution.files[name])
+
+    def _remove(self, name: str | Path) -> None:
+        try:
+            (self.path / name).unlink(missing_ok=True)
+        except OSError as error:
+            raise write_error(self.path / name, error) from error

@@ -55,7 +55,7 @@ class Work:
         """Create the solution, unless it exists."""
         starter = self.starter()
         self.look_over()
-        if self.solution():
+        if (present := self.solution()) and present.files:
             self._progress.start(self.case.id)
         else:
             self.stored.create(starter)

@@ -14,9 +14,11 @@ from workbench.model.snapshot import Snapshot
 # Hidden names, caches, and what editors, `patch` and installers leave beside a file.
 _IGNORED = re.compile(
     r"\..*|__pycache__|node_modules|htmlcov|Thumbs\.db|4913|#.*#|.*(~|___jb_\w+___)"
-    r"|.*\.(py[co]|sw[a-p]|tmp|bak|bck|orig|rej|kate-swp|crswap|egg-info)|.*\.tmp\.[\d.]+",
+    r"|.*\.(py[co]|sw[a-p]|tmp|bak|bck|orig|rej|kate-swp|crswap|egg-info)|.*\.tmp\.[\d.]+"
+    r"|.*\.py\.save(\.\d+)?",
     re.DOTALL,
 )
+_OF_AN_ENVIRONMENT = frozenset({"bin", "include", "lib", "lib64", "share", "pyvenv.cfg"})
 _SETTLED_NS = 2 * 10**9  # a file can change twice within one tick of a coarse file system clock
 
 
@@ -58,7 +60,9 @@ class ProjectFolder:
         return Snapshot(dict(sorted(files.items())), str(self.path))
 
     def _walk(self, folders: list[Path]) -> Iterator[tuple[str, os.DirEntry[str]]]:
-        """Links to files count as files. Links to folders are not followed."""
+        """Links to files count as files. A link to a folder is followed only to a package."""
+        passed_over = _OF_AN_ENVIRONMENT if _is_environment(str(self.path)) else ()
+        followed = {os.path.realpath(self.path)}
         for folder in folders:
             prefix = "".join(f"{part}/" for part in folder.relative_to(self.path).parts)
             try:
@@ -69,11 +73,13 @@ class ProjectFolder:
                 raise
             with entries:
                 for entry in entries:
-                    if _IGNORED.fullmatch(entry.name):
+                    if _IGNORED.fullmatch(entry.name) or prefix + entry.name in passed_over:
+                        continue
+                    if entry.is_symlink() and not _follows(entry.path, followed):
                         continue
                     if entry.is_file():
                         yield prefix + entry.name, entry
-                    elif entry.is_dir(follow_symlinks=False) and not _is_environment(entry.path):
+                    elif entry.is_dir() and not _is_environment(entry.path):
                         self._require_room(len(folders), 0)
                         folders.append(Path(entry.path))
 
@@ -86,6 +92,16 @@ class ProjectFolder:
                 f"{self.path} is over the limit of {most} for a project. Move out what does not "
                 "belong to it, or into a folder whose name begins with a dot."
             )
+
+
+def _follows(link: str, followed: set[str]) -> bool:
+    """A package is followed once, and not from inside itself, so that no walk goes in a circle."""
+    if not os.path.isfile(f"{link}/__init__.py"):
+        return os.path.isfile(link)
+    target, here = os.path.realpath(link), Path(link).parent.resolve()
+    fresh = target not in followed and not here.is_relative_to(target)
+    followed.add(target)
+    return fresh
 
 
 def _is_environment(folder: str) -> bool:
