@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.project.shop import changed, own_test
+from tests.project.shop import PRICES, changed, own_test
 from workbench.debugger.reach import Reach, lines_run
 from workbench.debugger.trace import trace
 from workbench.model.report import Target, Verdict
@@ -71,3 +71,27 @@ def test_it_can_be_traced_across_files_and_its_lines_count_as_failing(judge, cod
     reach = lines_run(judge.harness, judge.check(solution), trials).reach
     assert reach[Location("shop/prices.py", 3)] is Reach.ONLY_FAILING
     assert Location("shop/prices.py", 4) not in reach
+
+
+def test_a_mark_is_earned_on_our_code_and_settings_whatever_the_user_made_of_them(judge, code):
+    reshaped = {
+        "shop/prices.py": None,
+        "shop/prices/__init__.py": PRICES,
+        "pytest.ini": "[pytest]\naddopts = --cov\n",
+        "tests/test_mine[1].py": own_test(1, 100),
+        MINE: own_test(0.29, 29),
+    }
+    solution = changed(code.starter, reshaped)
+    assert marks(judge, solution) == [(f"{MINE}::test_mine", "passed", "reproduces", False)]
+
+
+def test_so_it_is_by_a_script_an_expected_failure_and_parameters_that_vary(judge, code):
+    top = "import pytest\nfrom shop.basket import total\n"
+    expecting = "@pytest.mark.xfail(strict=True)\ndef test_x(): assert total([0.57]) == 57\n"
+    varying = "@pytest.mark.parametrize('n', [total([0.29])])\ndef test_n(n): assert n == 29\n"
+    added = {"test.py": f"{top}assert total([0.29]) == 29\n", MINE: top + expecting + varying}
+    assert sorted(marks(judge, changed(code.starter, added))) == [
+        ("test.py", "error", "reproduces", False),
+        (f"{MINE}::test_n[28]", "failed", "reproduces", False),
+        (f"{MINE}::test_x", "failed", "reproduces", True),
+    ]

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from workbench.model.snapshot import Snapshot
 
@@ -10,10 +10,8 @@ HIDDEN = "tests/test_hidden.py"
 """Where the hidden tests stand while they run."""
 
 _TEST_MODULE = re.compile(r"(.*/)?(test_[^/]*|[^/]*_test|tests)\.py|test\.py")
-_TESTING = re.compile(
-    r"(.*/)?(tests?/.*|conftest\.py|pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)"
-    r"|testing/.*"
-)
+_SETTINGS = re.compile(r"(.*/)?(pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)")
+_TESTING = re.compile(rf"(.*/)?(tests?/.*|conftest\.py)|testing/.*|{_SETTINGS.pattern}")
 _NEVER_OWN = sys.stdlib_module_names | {"pytest", "_pytest", "__main__"}
 
 
@@ -24,6 +22,15 @@ def is_test_module(name: str) -> bool:
 def is_for_testing(name: str) -> bool:
     """Whether this is a test, something that only tests use, or a file of pytest's settings."""
     return is_test_module(name) or bool(_TESTING.fullmatch(name))
+
+
+def is_settings(name: str) -> bool:
+    return bool(_SETTINGS.fullmatch(name))
+
+
+def can_be_named(module: str) -> bool:
+    """In an argument, pytest takes these for the start of a test's name or of its parameters."""
+    return "[" not in module and "::" not in module
 
 
 def module_of(test: str) -> str:
@@ -50,7 +57,9 @@ def own_modules(project: Snapshot, roots: Iterable[str]) -> frozenset[str]:
     return frozenset(names)
 
 
-def with_tests_of(code: Snapshot, tests: Snapshot) -> Snapshot:
-    files = {name: data for name, data in code.files.items() if not is_for_testing(name)}
-    files |= {name: data for name, data in tests.files.items() if is_for_testing(name)}
+def with_tests_of(
+    code: Snapshot, tests: Snapshot, which: Callable[[str], bool] = is_for_testing
+) -> Snapshot:
+    files = {name: data for name, data in code.files.items() if not which(name)}
+    files |= {name: data for name, data in tests.files.items() if which(name)}
     return Snapshot(files, code.home)

@@ -48,6 +48,7 @@ class RunTests(Job):
     first: str = ""
     """A test to run beforehand as well, apart, so that the order of the others stays the same."""
     until_failure: bool = False
+    ignore_xfail: bool = False
     strikes: int = 0
     most_strikes: int = limits.STRIKES
     setting: Setting | None = None

@@ -55,6 +55,7 @@ def perform(job: RunTests, runtime: Runtime) -> None:
     os.chdir(folder)
     # A recording should show the test as it was written, and not as pytest rewrites it.
     arguments = ["--assert=plain"] * bool(job.watch.spans) + [f"./{name}" for name in job.paths]
+    arguments += ["--runxfail"] * job.ignore_xfail
     plugins: list[object] = [Reporter(job, runtime, folder)]
     if job.setting:
         plugins.append(settings.Settings(job, runtime))
