@@ -61,11 +61,18 @@ def read_case(folder: Path, origin: Origin, within: Path | None = None) -> Case:
     texts |= {name: field(name, str, rule, default="").strip() for name in _OPTIONAL_TEXTS}
     texts["contract"] = field("ticket" if project else "contract", str, rule).strip()
     codebase = field("codebase", str, "the path of a folder") if project else ""
+    load_code = partial(_read_project, folder, codebase) if project else partial(_read, folder)
+    of_fields = len(problems)
     if within and not _is_within(folder / codebase, within):
         problems.append(f"{path}: `codebase` names a path outside the pack")
     for name in REQUIRED_FILES.get(kind, ()):
         if not os.path.isfile(folder / name):
             problems.append(f"{folder / name}: is missing, or is not a file")
+    if 0 < of_fields == len(problems) and kind and (codebase or not project):
+        try:
+            load_code()  # so that the author learns of every problem at once
+        except CaseError as error:
+            problems += error.args
     if problems or not case_id:
         raise CaseError(*problems)
     # Cases are grouped by these, so spellings that look the same must be the same.
@@ -78,7 +85,7 @@ def read_case(folder: Path, origin: Origin, within: Path | None = None) -> Case:
         origin=origin,
         hints=tuple(hint.strip() for hint in hints),
         investigation=tuple(Clue(s["question"], Tool(s["tool"]), s["shows"]) for s in steps),
-        load_code=partial(_read_project, folder, codebase) if project else partial(_read, folder),
+        load_code=load_code,
         **texts,
     )
 

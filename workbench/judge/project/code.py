@@ -2,16 +2,15 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from workbench.errors import CaseError, WorkbenchError
 from workbench.judge.case_files import read_table, read_text
 from workbench.judge.project import stored
-from workbench.judge.project.folder import ProjectFolder, is_plain_name
+from workbench.judge.project.edits import patched
+from workbench.judge.project.folder import ProjectFolder
 from workbench.judge.project.layout import with_tests_of
 from workbench.judge.project.suite import SUITE, Suite, read_suite
 from workbench.model.case import Code
@@ -34,34 +33,54 @@ class ProjectCode(Code):
 
 def read_code(folder: Path, codebase: str) -> ProjectCode:
     """The starter is a patch on the correct codebase, and the attempt a patch on the starter."""
-    path, hidden = folder / "patch.toml", folder / "hidden_tests.py"
-    patch = read_table(path)
-    if "stored" in patch:
-        starter, correct = stored.load(folder / codebase, patch["stored"])
-    else:
-        starter = correct = _read_codebase(folder, codebase)
-    if "starter" in patch or "stored" not in patch:
-        starter = _patched(starter, patch.get("starter"), f"{path}: `starter`")
+    problems, hidden = [], b""
+    try:
+        starter, attempt, correct = _read_programs(folder, codebase)
+    except CaseError as error:
+        problems += error.args
+    try:
+        if (folder / "hidden_tests.py").exists():
+            hidden = read_text(folder / "hidden_tests.py").encode()
+    except CaseError as error:
+        problems += error.args
+    if problems:
+        raise CaseError(*problems)
     suite = read_suite(folder / SUITE) if (folder / SUITE).exists() else None
-    attempt = patch.get("attempt")
     return ProjectCode(
         starter=starter,
-        attempt=_patched(starter, attempt, f"{path}: `attempt`") if attempt else None,
+        attempt=attempt,
         repair=with_tests_of(Snapshot(correct.files), starter),
-        hidden=read_text(hidden).encode() if hidden.exists() else b"",
+        hidden=hidden,
         suite=suite,
         python=_read_python(folder / "case.toml") if suite else "",
     )
 
 
+def _read_programs(folder: Path, codebase: str) -> tuple[Snapshot, Snapshot | None, Snapshot]:
+    patch = read_table(path := folder / "patch.toml")
+    if unknown := sorted(patch.keys() - {"stored", "starter", "attempt"}):
+        advice = "edits go under `starter` or `attempt`"
+        raise CaseError(*(f"{path}: `{key}` is unknown; {advice}" for key in unknown))
+    if "stored" in patch:
+        starter, correct = stored.load(folder / codebase, patch["stored"])
+    else:
+        starter = correct = _read_codebase(folder, codebase)
+    if "starter" in patch or "stored" not in patch:
+        starter = patched(starter, patch.get("starter"), f"{path}: `starter`")
+    edits = patch.get("attempt")
+    return starter, patched(starter, edits, f"{path}: `attempt`") if edits else None, correct
+
+
 def _read_codebase(folder: Path, codebase: str) -> Snapshot:
+    where = f"{folder / 'case.toml'}: `codebase`"
+    if not os.path.isdir(path := folder / codebase):
+        raise CaseError(f"{where} names no folder")
+    if folder.resolve().is_relative_to(path.resolve()):
+        raise CaseError(f"{where} holds the case's own files, which would give the answer away")
     try:
-        correct = ProjectFolder(folder / codebase).read()
+        return ProjectFolder(path).read() or Snapshot({})
     except WorkbenchError as error:
         raise CaseError(str(error)) from error
-    if correct is None:
-        raise CaseError(f"{folder / 'case.toml'}: `codebase` names no folder")
-    return correct
 
 
 def _read_python(path: Path) -> str:
@@ -69,30 +88,3 @@ def _read_python(path: Path) -> str:
     if isinstance(python, str) and (not python or os.path.isabs(os.path.expanduser(python))):
         return os.path.expanduser(python)
     raise CaseError(f"{path}: `python` must be the whole path of an interpreter")
-
-
-def _patched(project: Snapshot, edits: Any, where: str) -> Snapshot:
-    if not (isinstance(edits, list) and edits and all(map(_is_edit, edits))):
-        raise CaseError(f"{where} must be a list of edits, each with `file`, `old` and `new` texts")
-    files, problems = dict(project.files), []
-    for number, edit in enumerate(edits, start=1):
-        name, new = edit["file"], edit["new"]
-        if not is_plain_name(name):
-            problems.append(f"{where}, edit {number}: {name!r} is not a path inside the project")
-        elif "old" not in edit:
-            files[name] = new.encode()
-        elif (times := (text := Snapshot(files).text(name)).count(edit["old"])) == 1:
-            files[name] = text.replace(edit["old"], new).encode()
-        else:
-            problems.append(f"{where}, edit {number}: `old` is in {name} {times} times, not once")
-    if problems:
-        raise CaseError(*problems)
-    return Snapshot(files)
-
-
-def _is_edit(edit: object) -> bool:
-    return (
-        isinstance(edit, Mapping)
-        and {"file", "new"} <= edit.keys() <= {"file", "old", "new"}
-        and all(isinstance(text, str) for text in edit.values())
-    )

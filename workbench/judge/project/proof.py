@@ -1,5 +1,6 @@
 """Proves a project case sound, or says exactly how it is not."""
 
+from workbench.errors import CaseError
 from workbench.judge.harness import Proof
 from workbench.judge.project.code import ProjectCode
 from workbench.judge.project.runs import Runs
@@ -16,9 +17,9 @@ def prove(code: ProjectCode, runs: Runs, proof: Proof) -> None:
     if code.suite:  # elsewhere, a test that the repair skips is no part of the case
         skipped = (test for test in visible if not (test.passed or test.fails))
         proof.problems += [f"the repair skips {test.label}" for test in skipped]
-    if not visible:
+    if not any(test.passed or test.fails for test in visible):
         proof.problems.append("the project has no test")
-    if not hidden:
+    if not any(test.passed or test.fails for test in hidden):
         note = proof.problems if code.hidden else proof.notes
         note.append("there are no hidden tests, so a pass says 'fixtures only'")
     for name, program in (("the starter", code.starter), ("the attempt", code.attempt)):
@@ -48,6 +49,8 @@ def _steadily(
         expected = [test for test, counts in known.items() if counts]
         reports = [runs.finish(job, expected) for _ in range(_TIMES)]
         if error := reports[0].error:
+            if program is code.repair and not results:  # all else would follow from it
+                raise CaseError(f"{name} does not load: {error.message}")
             proof.problems.append(f"{name} does not load: {error.message}")
         seen = [{(test.label, test.status) for test in report.fixtures} for report in reports]
         for label in sorted({label for label, _ in set.union(*seen) - set.intersection(*seen)}):

@@ -44,6 +44,16 @@ class Reporter:
     # Collecting
 
     @pytest.hookimpl(wrapper=True)
+    def pytest_cmdline_parse(self) -> Wrapper:
+        try:
+            return (yield)
+        except pytest.UsageError as error:
+            cause = str(error).rpartition(": error: ")[2].partition("\n")[0]
+            cause = cause.replace(f"{self._folder}/", "")
+            self._runtime.emit(NotLoaded(Failure(f"pytest cannot start: {cause}")))
+            os._exit(0)
+
+    @pytest.hookimpl(wrapper=True)
     def pytest_load_initial_conftests(self) -> Wrapper:
         try:
             with self._loading():
