@@ -33,7 +33,7 @@ class ProjectCode(Code):
 
 def read_code(folder: Path, codebase: str) -> ProjectCode:
     """The starter is a patch on the correct codebase, and the attempt a patch on the starter."""
-    problems, hidden = [], b""
+    problems, hidden = list[str](), b""
     try:
         starter, attempt, correct = _read_programs(folder, codebase)
     except CaseError as error:
