@@ -101,3 +101,11 @@ async def test_a_project_that_does_not_load_keeps_its_rows_and_a_reset_can_be_un
         await user.press("enter")
         await user.sees("line 2: SyntaxError")
     assert (folder / "shop/__init__.py").read_text() == "\nif\n"
+
+
+async def test_a_does_not_begin_a_folder_that_is_gone(workspace, folder):
+    async with launched(workspace, "MY-2") as user:
+        folder.rename(folder.with_name("moved"))
+        await user.press("a")
+        await user.sees("Press x for the starter")
+    assert not folder.exists()

@@ -89,6 +89,8 @@ class ProjectBench(Bench, inherit_bindings=False):
         self._go_to(self.panes.place, focus=not by)
 
     async def action_add_test(self) -> None:
+        if self.work.solution() is None:  # one file in its place would pass for the project
+            raise WorkbenchError(f"{self.work.path.name} is gone. Press x for the starter.")
         write_whole(self.work.path_of(_OWN_TESTS.file), _FIRST_TEST, replace=False)
         await self.edit(_OWN_TESTS)
         self.live.check.look()
