@@ -107,5 +107,5 @@ async def test_a_does_not_begin_a_folder_that_is_gone(workspace, folder):
     async with launched(workspace, "MY-2") as user:
         folder.rename(folder.with_name("moved"))
         await user.press("a")
-        await user.sees("Press x for the starter")
+        await user.until(lambda: "Press x for the starter" in user.notices)
     assert not folder.exists()
