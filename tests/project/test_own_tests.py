@@ -1,12 +1,16 @@
 """The user's own tests are marked by what they make of the starter, repair and attempt."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from tests.project.shop import PRICES, changed, own_test
+from workbench.cli.reports import say_report
 from workbench.debugger.reach import Reach, lines_run
 from workbench.debugger.trace import trace
-from workbench.model.report import Target, Verdict
-from workbench.model.snapshot import Location
+from workbench.model.case import Kind
+from workbench.model.report import Failure, Mark, Outcome, Report, Result, Role, Target, Verdict
+from workbench.model.snapshot import Location, Snapshot
 
 MINE = "tests/test_mine.py"
 
@@ -95,3 +99,11 @@ def test_so_it_is_by_a_script_an_expected_failure_and_parameters_that_vary(judge
         (f"{MINE}::test_n[28]", "failed", "reproduces", False),
         (f"{MINE}::test_x", "failed", "reproduces", True),
     ]
+
+
+def test_check_says_where_a_test_of_the_users_fails(capsys):
+    error = Failure("No module named 'shoop'", traceback=f"{MINE}, line 1")
+    mine = Result(MINE, Outcome.ERROR, Role.TRIAL, error=error, mark=Mark.WRONG)
+    say_report(SimpleNamespace(id="MY-2", kind=Kind.PROJECT), Report(Snapshot({})), [mine])
+    said = capsys.readouterr().out
+    assert error.message in said and error.traceback in said

@@ -85,6 +85,9 @@ def say_report(case: Case, report: Report, own: Sequence[Result]) -> None:
             say("    Write a test that reproduces the bug to see more. --reveal counts as help.")
     for test in own:
         say(f"{MARKS[test.status]} {one_line(test.label)}  yours: {meaning(test)}")
+        if test.fails and len(detailed) < _DETAILED:
+            detailed.add(test.label)
+            _say_particulars(test)
     for note in report.notes:
         say(one_line(note), "yellow")
 
