@@ -44,7 +44,7 @@ def test_a_slip_in_the_patch_is_named(home, patch, words):
 def test_a_codebase_may_not_hold_the_case_and_so_its_answers(home):
     path = write_project(home) / "case.toml"
     path.write_text(path.read_text().replace('"codebase"', '"."'))
-    assert "holds the case's own files" in problems(path.parent)[0]
+    assert "and with it the answer" in problems(path.parent)[0]
 
 
 def test_the_problems_of_every_file_come_at_once(home):

@@ -76,7 +76,8 @@ def _read_codebase(folder: Path, codebase: str) -> Snapshot:
     if not os.path.isdir(path := folder / codebase):
         raise CaseError(f"{where} names no folder")
     if folder.resolve().is_relative_to(path.resolve()):
-        raise CaseError(f"{where} holds the case's own files, which would give the answer away")
+        secret = "your solutions" if (path / "user_solutions").is_dir() else "the answer"
+        raise CaseError(f"{where} holds the case's own folder, and with it {secret}")
     try:
         return ProjectFolder(path).read() or Snapshot({})
     except WorkbenchError as error:
