@@ -99,9 +99,27 @@ class WorkbenchApp(App[None]):
             gc.enable()
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent | events.Paste):
+            while self._takes_input and self._is_early(event):
+                await asyncio.sleep(0)
+            if not self._takes_input:
+                return
         if isinstance(event, _WORK) and not event.is_forwarded and (bench := self._bench):
             bench.clock.sign()
         await super().on_event(event)
+
+    @property
+    def _takes_input(self) -> bool:
+        """Textual goes on with the keys behind the one that quit, but can mount nothing."""
+        return self.is_running and self.return_code is None
+
+    def _is_early(self, event: events.Event) -> bool:
+        """Whether its screen is still opening, or it could overtake what was typed before it."""
+        if not self.screen.is_mounted:
+            return True
+        commands = isinstance(event, events.Key) and not (event.is_printable or event.is_forwarded)
+        focused = self.focused if commands else None
+        return bool(focused and focused.is_running and focused.message_queue_size)
 
     def on_unmount(self) -> None:
         self.context.close()

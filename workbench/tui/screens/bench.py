@@ -70,7 +70,7 @@ KEYS = [
     Binding("r", "rerun", "Run the checks again", show=False),
     Binding("y", "copy_path", "Show and copy the file's path", show=False),
     Binding("m", "app.map", "Show your failure map", show=False),
-    Binding("escape", "stop_editing", "Done", tooltip="Save and leave the editor"),
+    Binding("escape", "stop_editing", "Done", priority=True, tooltip="Save and leave the editor"),
     Binding("escape", "back", "Cases", tooltip="Back to the list of cases"),
 ]
 

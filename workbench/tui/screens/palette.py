@@ -143,7 +143,7 @@ def _actions(screen: Screen[Any]) -> Iterator[Command]:
 
 
 async def _run_on(screen: Screen[Any], action: str) -> None:
-    if screen.is_active and screen.app.is_running:  # a key straight after `enter` may end either
+    if screen.is_active and screen.is_attached:  # a key straight after `enter` may end either
         await screen.app.run_action(action, screen)
 
 
