@@ -12,14 +12,18 @@ from tests.tui.test_ending import altered
 ESCAPE = "\x1b[27u"  # as terminals with the kitty protocol send it, so that none is read as alt
 KEYS = [*"abcfghijklmnrtvwxyz?/", "\t", "\x7f", "\x1b[A", "\x1b[B", *[ESCAPE] * 6, *"\r" * 3]
 KEYS += ["\x10"] * 4 + ["\x1b[5~", "\x1b[6~", "\x13", "\x14"]  # the palette; page keys; ctrl+s, t
-# The palette reaches every command. It may not quit, leave pdb waiting, or import all of /.
+# The palette reaches every command. It may not quit, leave pdb waiting, or read all of /. Nor may
+# it give the terminal back, which would then take ctrl+s and ctrl+q for flow control.
 HARMLESS = """
-from workbench.debugger import trace
+from contextlib import nullcontext
+from pathlib import Path
+from unittest.mock import patch
 from workbench.tui.screens import palette
-from workbench.tui.screens import importing
 palette._NOT_COMMANDS += ('app.quit',)
-trace.debug = lambda *_: None
-importing._paths = lambda _: []
+patch('textual.app.App.suspend', nullcontext).start()
+patch('workbench.tui.screens.bench.stop_in_pdb').start()
+patch('workbench.tui.screens.importing._paths', lambda _: []).start()
+patch('workbench.tui.screens.harvesting._path', lambda _: Path('nowhere')).start()
 """
 
 
