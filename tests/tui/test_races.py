@@ -1,6 +1,7 @@
 """Keys that meet a screen as it opens or closes. They are posted together, so none is timed."""
 
 import asyncio
+import gc
 
 import pytest
 from textual import events
@@ -37,3 +38,15 @@ async def test_a_key_after_the_end_does_nothing(workspace):
         burst(user.app, "ctrl+q", "i")
         await asyncio.wait([user.app.task])
         assert not user.app._bench.editor
+
+
+async def test_work_that_ends_before_it_began_prints_no_warning(workspace, recwarn):
+    async with launched(workspace, CASE) as user:
+        await user.press("t")
+        user.app.screen._run._record()
+        user.app.action_next_case()
+        user.app.workers.cancel_all()
+        await user.pilot.pause()
+    del user
+    gc.collect()
+    assert not [str(each.message) for each in recwarn if each.category is RuntimeWarning]

@@ -70,7 +70,7 @@ class LiveTrace:
     def _record(self) -> None:
         self._wanted = self.target
         run = partial(self._run, self.target, growing=self.trace is None)
-        self._owner.run_worker(self._live.context.in_background(run), group="trace")
+        self._owner.run_worker(partial(self._live.context.in_background, run), group="trace")
 
     def _run(self, target: Target, growing: bool) -> None:
         """On the judge's thread. A save interrupts it, and it then starts again."""

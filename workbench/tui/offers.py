@@ -5,6 +5,7 @@ import random
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from textual.app import App
@@ -51,7 +52,7 @@ class Offers:
         if not self._busy:
             self._busy = True
             ways = {"next": self._next, "review": self._review, "weakest": self._weakest}
-            self._app.run_worker(self._run(ways.get(what, self._timed)))
+            self._app.run_worker(partial(self._run, ways.get(what, self._timed)))
 
     async def _run(self, way: Callable[[], Awaitable[None]]) -> None:
         try:
