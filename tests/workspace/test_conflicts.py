@@ -19,6 +19,7 @@ from workbench.errors import WorkbenchError
 from workbench.model.report import Verdict
 from workbench.workspace import locking
 from workbench.workspace import progress as progress_module
+from workbench.workspace.conflicts import copy_warnings
 from workbench.workspace.inputs import Inputs
 from workbench.workspace.progress import Entry, Progress, Status
 
@@ -114,11 +115,15 @@ def test_a_case_begun_again_after_both_solves_stays_hidden(path, workspace, dive
         progress.start_again("MY-1")
         progress.record("MY-1", Verdict.FAILING)
 
+    def ours():
+        progress.take_help("MY-1", [], hidden_shown=True)
+        progress.record("MY-1", Verdict.ERROR)
+
     progress.take_help("MY-1", ["hint-1"], 1)
     progress.record("MY-1", Verdict.SOLVED)
-    diverge(path, theirs, lambda: progress.record("MY-1", Verdict.ERROR))
+    diverge(path, theirs, ours)
     entry = progress.entry("MY-1")
-    assert (entry.status, entry.debriefed, entry.hints_shown) == (Status.SOLVED, False, 0)
+    assert (entry.status, entry.sees_hidden, entry.hints_shown) == (Status.SOLVED, False, 0)
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -304,6 +309,13 @@ def test_a_conflicted_copy_of_a_solution_is_mentioned(home, command):
         solution.with_name(name).touch()
     (warning,) = run(command, "my-1").stderr.splitlines()
     assert "my_1 (conflicted copy).py" in warning
+
+
+def test_a_conflicted_copy_of_a_project_s_folder_is_mentioned(tmp_path):
+    for name in ("my_1", "my_1 (conflicted copy)", "my_12", "my_1_old"):
+        (tmp_path / name).mkdir()
+    (warning,) = copy_warnings(tmp_path / "my_1")
+    assert "my_1 (conflicted copy)" in warning
 
 
 def test_the_documented_way_to_take_a_copy_in(path, workspace):

@@ -22,7 +22,7 @@ def copy_warnings(path: Path) -> list[str]:
         f"{path.with_name(name)} looks like a conflicted copy of {path.name}, and is not read. "
         "Take what you need from it, then delete it."
         for name in sorted(names)
-        if _COPY.fullmatch(name[len(stem) : -len(suffix)])
+        if _COPY.fullmatch(name.removeprefix(stem).removesuffix(suffix))
     ]
 
 

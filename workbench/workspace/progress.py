@@ -193,6 +193,7 @@ def _merge_case(ours: Table, theirs: Table) -> Table:
             case["practising_since"] = None
         else:
             case |= {"practising_since": since, "hints_shown": again.get("hints_shown", 0)}
+            case["hidden_shown"] = again.get("hidden_shown")
     return {key: value for key, value in case.items() if value is not None}
 
 
