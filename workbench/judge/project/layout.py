@@ -12,7 +12,8 @@ HIDDEN = "tests/test_hidden.py"
 _TEST_MODULE = re.compile(r"(.*/)?(test_[^/]*|[^/]*_test|tests)\.py|test\.py")
 _TESTING = re.compile(
     r"(.*/)?(tests?/.*|conftest\.py|pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)"
-    r"|testing/.*"
+    r"|(.*/)?((Tests|unittests|\w*_tests|test_?data)/.*|(\w+_tests|tests_\w+)\.py)"
+    r"|testing/.*|test\w+\.py"
 )
 _NEVER_OWN = sys.stdlib_module_names | {"pytest", "_pytest", "__main__"}
 
