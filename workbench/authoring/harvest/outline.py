@@ -1,6 +1,7 @@
 """Questions to the syntax of a project's modules."""
 
 import ast
+import copy
 import re
 import warnings
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from workbench.judge.project.layout import function_of
 from workbench.model.snapshot import Snapshot
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+Scope = Function | ast.ClassDef
 
 _CLOCK = re.compile(r"\b(time|perf_counter|monotonic|process_time|default_timer|now)(_ns)?\(\)")
 _BOUND = re.compile(r"assert .* <|assertLess")
@@ -29,10 +31,10 @@ def _parse(source: bytes) -> ast.Module:
         return ast.Module([], [])
 
 
-def scopes(node: ast.AST, above: str = "") -> Iterator[tuple[str, Function | ast.ClassDef]]:
+def scopes(node: ast.AST, above: str = "") -> Iterator[tuple[str, Scope]]:
     """Each class and function with its dotted name, outer first. None inside a function."""
     for child in ast.iter_child_nodes(node):
-        if isinstance(child, Function | ast.ClassDef):
+        if isinstance(child, Scope):
             yield above + child.name, child
             if isinstance(child, ast.ClassDef):
                 yield from scopes(child, f"{above}{child.name}.")
@@ -77,9 +79,16 @@ def definitions(tree: ast.Module) -> set[tuple[str, str]]:
     return found
 
 
+def without_docstrings(node: Scope) -> Scope:
+    for each in ast.walk(node := copy.deepcopy(node)):
+        if isinstance(each, Scope) and ast.get_docstring(each) is not None:
+            each.body = each.body[1:] or [ast.copy_location(ast.Pass(), each.body[0])]
+    return node
+
+
 def _bound(scope: ast.AST) -> Iterator[str]:
     for node in ast.iter_child_nodes(scope):
-        if isinstance(node, Function | ast.ClassDef):
+        if isinstance(node, Scope):
             yield node.name
         elif isinstance(node, ast.alias):
             yield node.asname or node.name

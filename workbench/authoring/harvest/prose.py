@@ -8,10 +8,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from workbench.authoring.harvest.fix import Fix
-from workbench.authoring.harvest.outline import function_for, place_of, scopes, tree_of
+from workbench.authoring.harvest.outline import (
+    Function,
+    function_for,
+    place_of,
+    scopes,
+    tree_of,
+    without_docstrings,
+)
 from workbench.authoring.harvest.trial import Proven
 from workbench.judge.project.layout import function_of
-from workbench.model.report import Outcome, without_addresses
+from workbench.model.report import Outcome, Result, without_addresses
 from workbench.text import count, one_line, visible
 
 _TITLE_CHARS, _LINE_CHARS = 72, 160
@@ -44,7 +51,8 @@ def describe(proven: Proven, project: str, author: str, message: str) -> dict[st
 def _title(test: str) -> str:
     module, *names = function_of(test).split("::")
     # A test named for an issue's number, or as `test_basic`, needs its class or module beside it.
-    parts = [module.rpartition("/")[2].removesuffix(".py"), *names]
+    parts = [module.rpartition("/")[2].removesuffix(".py")]
+    parts += (name.removesuffix("TestCase") for name in names)
     *above, last = (
         " ".join(w for w in _WORD_BREAK.split(part) if w and w.lower() not in ("test", "tests"))
         for part in parts
@@ -58,8 +66,8 @@ def _ticket(proven: Proven) -> str:
     (first, *others), symptom = proven.suite.failing, proven.symptom
     how = "hangs" if symptom.status is Outcome.TIMEOUT else "fails"
     paragraphs = [f"This test {how}:", _quoted(one_line(first), 1)]
-    if code := _code_of(proven.fix, first):
-        paragraphs.append(_quoted(code, _TEST_LINES))
+    if code := _code_of(proven.fix, first, symptom):
+        paragraphs.append(code)
     if symptom.error and how == "fails":
         message = _SCRATCH.sub("", without_addresses(symptom.error.message))
         paragraphs += ["It says:", _quoted(message, _MESSAGE_LINES)]
@@ -70,12 +78,24 @@ def _ticket(proven: Proven) -> str:
     return "\n\n".join(paragraphs) + "\n"
 
 
-def _code_of(fix: Fix, test: str) -> str:
-    """Without its comments and its docstring, which tend to explain the fix."""
-    if not (node := function_for(fix.starter, test)):
+def _code_of(fix: Fix, test: str, symptom: Result) -> str:
+    """The part that fails, without comments and docstrings, which tend to explain the fix."""
+    name = function_of(test).rpartition("::")[2]
+    frames = symptom.error.frames if symptom.error else ()
+    node: ast.AST | None = function_for(fix.starter, test)
+    if at := next((frame.at for frame in frames if frame.function == name), None):
+        tree = tree_of(fix.starter, at.file)  # which is a base class's, if it is inherited
+        node = dict(scopes(tree)).get(place_of(tree, at.line))
+    if not isinstance(node, Function):
         return ""
-    body = node.body[ast.get_docstring(node) is not None :]
-    return "\n".join(map(ast.unparse, body))
+    lines: list[str] = []
+    first = 0
+    for statement in without_docstrings(node).body:
+        begins = len(lines)
+        lines += filter(str.strip, ast.unparse(statement).split("\n"))
+        if at and statement.lineno <= at.line:
+            first = max(0, min(begins, len(lines) - _TEST_LINES))
+    return "    …\n" * bool(first) + _quoted("\n".join(lines[first:]), _TEST_LINES)
 
 
 def _quoted(text: str, most: int) -> str:
@@ -92,7 +112,7 @@ def _scope(proven: Proven) -> str:
     )
     if suite.roots != (".",):
         path = shlex.quote(":".join(suite.roots))
-        scope += f" To run pytest yourself on this copy, set PYTHONPATH={one_line(path)}."
+        scope += f" To run pytest yourself on this copy, set PYTHONPATH={one_line(path)} first."
     return scope
 
 
@@ -107,9 +127,20 @@ def _places(fix: Fix) -> dict[str, list[str]]:
             found += filter(existing.__contains__, (place_of(after, line + 1) for line in new))
             found = [name for name in found if name not in ("__version__", "__all__")]
             places[file] = list(dict.fromkeys([*places.get(file, ()), *filter(None, found)]))
-    for file, names in places.items():  # a class is named only if none of its methods is
+    for file, names in places.items():
+        names = [name for name in names if not _only_reworded(fix, file, name)]
+        # A class is named only if none of its methods is.
         places[file] = [n for n in names if not any(m.startswith(f"{n}.") for m in names)]
     return {file: names for file, names in places.items() if names} or places
+
+
+def _only_reworded(fix: Fix, file: str, name: str) -> bool:
+    """Whether a class or function differs in nothing but its comments, docstrings and layout."""
+    before, after = (
+        [ast.dump(without_docstrings(n)) for at, n in scopes(tree_of(side, file)) if at == name]
+        for side in (fix.starter, fix.repair)
+    )
+    return bool(before) and before == after
 
 
 def _hints(places: dict[str, list[str]]) -> Iterator[str]:
