@@ -54,9 +54,26 @@ def test_no_usable_commit_gets_one_line(tmp_path, home):
         Harvest(home, history.path)
     history.commit("Begin", {"calc.py": BROKEN})
     result = run("harvest", history.path)
-    assert result.returncode == 1
-    assert result.stderr == "fm-workbench: No usable commit among 1 in calc.\n"
+    assert (result.returncode, result.stdout) == (1, "")
+    assert result.stderr == (
+        "fm-workbench: No usable commit among 1 in calc. "
+        "Passed over 1 commit: it has no parent here (1).\n"
+    )
     assert not home.exists()
+
+
+def test_a_clone_that_is_too_shallow_is_named_with_its_remedy(calc, tmp_path, home):
+    History(tmp_path / "any").git("clone", "-q", "--depth=1", calc.as_uri(), tmp_path / "calc")
+    work = Harvest(home, tmp_path / "calc")
+    assert len([*work.run(1)]) == 1
+    assert "`git fetch --unshallow`" in work.summary()
+
+
+def test_a_bare_repository_whose_default_branch_was_never_pushed_is_read(tmp_path, home):
+    history = History(tmp_path / "calc", {"calc.py": BROKEN})
+    history.git("init", "-q", "--bare", "-b", "other", bare := tmp_path / "calc.git")
+    history.git("push", "-q", bare, "main")
+    assert [each.commit for each in Harvest(home, bare).run(1)] == [history.first]
 
 
 @pytest.mark.parametrize(("limit", "most"), [("PROJECT_FILES", 3), ("PROJECT_BYTES", 50)])

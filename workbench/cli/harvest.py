@@ -73,7 +73,7 @@ def harvest(
         cases = [{"id": case.id, "commit": case.commit} for case in work.made]
         skipped = [{"commit": each.commit, "reason": each.reason} for each in work.skipped]
         say_json({"cases": cases, "skipped": skipped})
-    elif not commit and (others := work.passed_over()):
+    elif work.made and (others := work.passed_over()):
         say(others)
     if not work.made:
         warn(work.summary())

@@ -39,7 +39,7 @@ class Harvest:
     ) -> None:
         """`root` is the workspace's. Raises WorkbenchError if there is nothing to go on with."""
         self._repository = repository = Repository(path)
-        self._newest = repository.commit("HEAD" if revision is None else revision)
+        self._newest = repository.newest() if revision is None else repository.commit(revision)
         self._only = revision is not None
         try:
             name = name_of(repository.tree(self._newest.hash))
@@ -110,7 +110,11 @@ class Harvest:
         if self._not_running and (not self.made or len(self._not_running) >= GIVING_UP):
             reason = Counter(self._not_running).most_common(1)[0][0].rstrip(".")
             return f"{line} {count(len(self._not_running), 'candidate')} could not run: {reason}."
-        return line
+        if self.made:
+            return line
+        if self._repository.is_shallow():
+            line += " The clone is shallow: `git fetch --unshallow` brings the rest."
+        return f"{line} {self.passed_over()}".rstrip()
 
     def passed_over(self) -> str:
         """The commits that were no candidates, counted by reason."""

@@ -5,6 +5,7 @@ import os
 import posixpath
 import subprocess
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,6 +55,16 @@ class Repository:
                 raise WorkbenchError(f"{path} is not a git repository, nor tracked in one.")
             if not any((path / sign).exists() for sign in _PROJECT_SIGNS):
                 self._prefix, self.folder = "", self.path
+
+    def newest(self) -> Commit:
+        """HEAD, unless it names a branch that was never pushed to this bare repository."""
+        if not self._has("HEAD"):
+            with suppress(GitFailed):
+                return self.commit(self._text("rev-list", "-1", "--branches", "--") or "HEAD")
+        return self.commit("HEAD")
+
+    def is_shallow(self) -> bool:
+        return self._text("rev-parse", "--is-shallow-repository") == "true"
 
     def commit(self, revision: str) -> Commit:
         if not (found := self._has(f"{revision}^{{commit}}")):

@@ -91,7 +91,7 @@ class Harvesting(Prompt):
                 if isinstance(outcome, Made) or outcome.candidate:
                     tell(outcome)
             summary = prose(harvest.summary(), "good" if harvest.made else "warn")
-            tell([*summary, *prose(harvest.passed_over(), "muted")])
+            tell([*summary, *prose(harvest.passed_over() if harvest.made else "", "muted")])
         except WorkbenchError as error:
             tell(prose(str(error), "warn"))
         except Cancelled:
