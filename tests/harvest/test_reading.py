@@ -9,7 +9,7 @@ from tests.harvest.histories import BROKEN, FIXED, History, contents, one_fix
 from workbench.authoring.harvest.fix import fix_in
 from workbench.authoring.harvest.new_names import NewNames
 from workbench.authoring.harvest.outcomes import Unusable
-from workbench.authoring.harvest.packaging import roots_of
+from workbench.authoring.harvest.packaging import name_of, roots_of
 from workbench.authoring.harvest.repository import Repository
 from workbench.errors import CaseError
 from workbench.judge.project import stored
@@ -70,6 +70,41 @@ def test_links_package_data_and_a_built_version_file(tmp_path):
     assert b"__version__" in fix.starter.files["calc/_version.py"]
 
 
+def test_data_goes_with_the_tests_or_the_code_that_names_it_and_prose_with_neither(tmp_path):
+    for_tests = ["samples/a.json", "sums.csv", "tests/data/history.txt"]
+    prose = ["CHANGES.md", "LICENSE", "docs/a.json", "samples/why.md", "tests/NEWS.txt"]
+    test = (
+        "open('sums.csv', 'tests/data/history.txt', 'CHANGES.md', 'rates.txt'); glob('samples/*')"
+    )
+    history = History(tmp_path / "calc", {"calc.py": BROKEN})
+    files = {"calc.py": "open('rates.txt')  # see LICENSE", "tests/test_it.py": test}
+    history.commit("Fix", files | dict.fromkeys([*for_tests, *prose, "rates.txt"], "1"))
+    fix = fix_at(history.path)
+    assert (fix.tests, fix.sources) == ([*for_tests, "tests/test_it.py"], ["calc.py", "rates.txt"])
+
+
+def test_tests_are_known_by_their_usual_names(tmp_path):
+    tests = ["Tests/a.py", "calc/_tests/a.py", "calc_tests.py", "testcalc.py", "testdata/a.txt"]
+    tests += ["tests_calc.py", "unit_tests/a.py", "unittests/a.py"]
+    code = ["calc/contests.py", "calc/testing.py", "protests/a.py"]
+    history = History(tmp_path / "calc", {"calc/__init__.py": ""})
+    history.commit("Fix", dict.fromkeys(tests + code, "1"))
+    fix = fix_at(history.path)
+    assert (fix.tests, fix.sources) == (tests, code)
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("pyproject.toml", '[project]  # ours\r\nversion = "1"\r\nname = "calc"\r\n'),
+        ("setup.cfg", "[metadata]\nname = calc\n"),
+        ("setup.py", "x = dict(name='other')\nsetup(\n    author_name='A',\n    name='calc',\n)"),
+    ],
+)
+def test_a_project_has_the_name_that_it_is_installed_by(file, text):
+    assert name_of(Snapshot({file: text.encode()})) == "calc"
+
+
 def test_a_backport_is_the_same_change(tmp_path):
     history = one_fix(tmp_path / "calc")
     history.git("checkout", "-q", "-b", "old", history.first)
@@ -115,6 +150,29 @@ BOX = "class Box:\n    def put(self, item):\n        return self.size\n\ndef sha
             "shake() takes 1 positional argument",
             "test",
             "n",
+        ),
+        ("def wrap(f):\n    f.lid = 1", "wrap(len).lid", "", "", "lid"),
+        ("def wrap(**more):\n    return more.pop('lid', 0)", "wrap(lid=1)", "", "", "lid"),
+        ("def wrap(**more):\n    return more['lid']", "wrap(lid=1)", "", "", "lid"),
+        ("parser.add_argument('--lid')", "main(['--lid=2'])", "", "", "--lid"),
+        (
+            "P = namedtuple('P', 'x lid')",
+            "p.lid",
+            "'P' object has no attribute 'lid'",
+            "test",
+            "lid",
+        ),
+        ("FACTS = {'lid': 1}", "facts()['lid']", "KeyError: 'lid'", "test", "lid"),
+        ("FACTS = {'lid': 1}", "paint('lid')", "KeyError: 'lid'", "box", None),
+        ("SORTS = {'size': 1}", "facts()['size']", "KeyError: 'size'", "test", None),
+        ("run(['less', '--raw'])", "assert ran == ['less', '--raw']", "", "", None),
+        ("raise OSError('it is empty')", "assert line.empty()", "", "", None),
+        (
+            "def _f(hard): ...",
+            "f().hard",
+            "'NoneType' object has no attribute 'hard'",
+            "test",
+            None,
         ),
         ("class Box:\n    size = 0", "Box().put(1)", "object has no attribute 'size'", "box", None),
         ("def _tidy(reverse): ...", "sorted([], reverse=True)", "", "", None),

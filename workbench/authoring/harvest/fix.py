@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from workbench.authoring.harvest.outcomes import NoCandidate, Unusable
@@ -21,7 +22,8 @@ _NOT_CODE = re.compile(
     r"|(.*/)?(changelog\.d|changes|newsfragments)/.*(?<!\.py)",
     re.IGNORECASE,
 )
-_SETTINGS = (".toml", ".ini", ".cfg")
+_PATH_PART = re.compile(r"""["'/]([^"'/\n]+)(?=["'/])""")
+_SETTINGS, _PROSE = (".toml", ".ini", ".cfg"), (".md", ".rst")
 
 
 class Change(NamedTuple):
@@ -53,6 +55,12 @@ class Fix:
     def size(self) -> int:
         return sum(len(change.old) + len(change.new) for change in self.changes)
 
+    def added(self, file: str) -> str:
+        """The lines that it writes into one of its sources."""
+        lines = _lines(self.repair, file)
+        added = (lines[n] for change in self.changes if change.file == file for n in change.new)
+        return b"\n".join(added).decode(errors="replace")
+
     @property
     def digest(self) -> str:
         """The same for a copy of the commit, as a rebase or a backport makes."""
@@ -73,7 +81,8 @@ def fix_in(repository: Repository, commit: Commit) -> Fix:
         raise NoCandidate("it is a merge")
     if not commit.parents:
         raise NoCandidate("it has no parent here")
-    changed = [name for name in repository.changed(commit) if not _NOT_CODE.fullmatch(name)]
+    touched = repository.changed(commit)
+    changed = [name for name in touched if not _NOT_CODE.fullmatch(name)]
     tests = [*filter(is_for_testing, changed)]
     others = [name for name in changed if not is_for_testing(name)]
     if not any(name.endswith(".py") or "/" in name for name in others):
@@ -82,16 +91,20 @@ def fix_in(repository: Repository, commit: Commit) -> Fix:
         raise NoCandidate("it changes no test")
     _require_few([name for name in others if name.endswith(".py")])
     parent, fixed = repository.tree(commit.parents[0]), repository.tree(commit.hash)
-    # Other files are code only as a package's data.
+    # Other files count as a package's data, or where the code or the tests name them.
     packages = tuple({n.removesuffix("__init__.py") for n in fixed.files if "/__init__.py" in n})
-    if not (sources := [n for n in others if n.endswith(".py") or n.startswith(packages)]):
+    sources = [n for n in others if n.endswith(".py") or n.startswith(packages)]
+    sources += _named(sorted({*others} - {*sources}), fixed, by_tests=False)
+    if not sources:
         raise NoCandidate("it changes no code")
     _require_few(sources)
+    data = {*others, *filter(is_for_testing, touched)}.difference(sources, tests)
+    tests += _named(sorted(data), fixed, by_tests=True)
     parent = Snapshot({**built_files(fixed), **parent.files})
     starter = _taking(parent, fixed, tests)
     repair = _taking(starter, fixed, sources)
     for project in (starter, repair):
-        require_room({name: len(data) for name, data in project.files.items()})
+        require_room({name: len(content) for name, content in project.files.items()})
     changes = (change for name in sources for change in _changes(name, starter, repair))
     fix = Fix(commit.hash, parent, starter, repair, tuple(changes))
     if fix.size > MOST_LINES:
@@ -99,6 +112,23 @@ def fix_in(repository: Repository, commit: Commit) -> Fix:
     if not fix.changes:
         raise NoCandidate("it changes no code")
     return fix
+
+
+def _named(names: list[str], project: Snapshot, *, by_tests: bool) -> list[str]:
+    """The files whose names stand in a quoted path. Tests may also take a whole folder."""
+    parts = {
+        part
+        for module in (project.files if names else ())
+        if module.endswith(".py") and is_for_testing(module) == by_tests
+        if not _NOT_CODE.fullmatch(module)
+        for part in _PATH_PART.findall(project.text(module))
+    }
+    folders = parts - {"test", "tests"} if by_tests else set()
+    return [
+        str(path)
+        for path in map(PurePosixPath, names)
+        if path.name in parts or (path.parent.name in folders and path.suffix not in _PROSE)
+    ]
 
 
 def _require_few(sources: list[str]) -> None:

@@ -16,9 +16,17 @@ from workbench.model.report import Failure
 _BY_NAME = re.compile(r"(get|has|set|del)attr|patch|object|import_module|importorskip")
 _BUILT_IN = {name for kind in vars(builtins).values() for name in dir(kind)}
 _NOT_FOUND = re.compile(
-    r"(?:has no attribute|does not have the attribute|cannot import name|No module named"
-    r"|NameError: name|unexpected keyword argument) '(?:\w+\.)*(\w+)'"
+    r"(?:(?<!'NoneType' object )has no attribute|does not have the attribute|cannot import name"
+    r"|No module named|NameError: name|unexpected keyword argument) '(?:\w+\.)*(\w+)'"
 )
+_NO_KEY = re.compile(r"^KeyError: '(\w+)'")
+_OPTION = re.compile(r"--[\w-]+")
+# Names that no definition shows: a command's option, an attribute set on any object, and a key
+# of `**kwargs`.
+_DECLARED = re.compile(r"""(?:rgument|ption)\(\s*(?:["']-\w["'],\s*)?["'](--[\w-]+)""")
+_SET = re.compile(r"\.(\w+) *=(?!=)")
+_KEY = re.compile(r"""(\w+)(?:\[|\.\w+\()["'](\w+)["']""")
+_QUOTED = re.compile(r"""(?<=["'])[\w, ]+(?=["'])""")
 _TOO_MANY = re.compile(r"([\w.]+)\(\) takes .* positional argument")
 
 
@@ -28,24 +36,41 @@ class NewNames:
     def __init__(self, fix: Fix) -> None:
         self._fix = fix
         self._defined: set[tuple[str, str]] = set()
+        self._names: set[str] = set()
+        self._quoted: set[str] = set()
+        """New words in its strings, which may be keys, slots or fields."""
         for name in fix.sources:
             before, after = (definitions(tree_of(each, name)) for each in (fix.starter, fix.repair))
             self._defined |= after - before
             if name.endswith(".py") and name not in fix.starter.files:
                 path = PurePosixPath(name)
                 self._defined.add(("", path.parent.name if path.stem == "__init__" else path.stem))
-        self._names = {name for _, name in self._defined}
+            if name.endswith(".py"):
+                self._read_added_lines(name)
+        self._names |= {name for _, name in self._defined}
+
+    def _read_added_lines(self, file: str) -> None:
+        added, old = self._fix.added(file), self._fix.starter.files.get(file, b"")
+        new = self._fix.repair.text(file)
+        names = {*_SET.findall(added), *(k for of, k in _KEY.findall(added) if f"**{of}" in new)}
+        names.update(_DECLARED.findall(new) if "--" in added else ())
+        self._names |= {name for name in names if not _occurs(name, old)}
+        words = re.findall(r"\w+", " ".join(_QUOTED.findall(added)))
+        self._quoted |= {word for word in words if not _occurs(word, old)}
 
     def check_the_text(self) -> None:
         """For a word that is new to the whole project, even if a test fails before it needs it."""
         fix = self._fix
+        tests = "\n".join(map(fix.starter.text, fix.tests))
+        if not any(name in tests for name in self._names):
+            return
         trees = [tree_of(fix.starter, name) for name in fix.tests]
         used = {name for tree in trees for name in _reached(tree)}
+        used.update(_OPTION.findall(tests))
         own = {name for tree in trees for name in _made(tree)}
         old = [data for name, data in fix.parent.files.items() if name.endswith(".py")]
         for name in sorted(self._names & used - own - _BUILT_IN):
-            word = re.compile(rb"\b%s\b" % re.escape(name.encode()))
-            if not any(map(word.search, old)):
+            if not any(_occurs(name, source) for source in old):
                 raise _feature(name)
 
     def check_failures(self, failures: Iterable[Failure]) -> None:
@@ -53,7 +78,8 @@ class NewNames:
         tests = "\n".join(map(self._fix.starter.text, self._fix.tests))
         for failure in failures:
             in_a_test = not failure.at or is_for_testing(failure.at.file)
-            for name in self._names.intersection(_NOT_FOUND.findall(failure.message)):
+            missed = (self._names | self._quoted).intersection(_NOT_FOUND.findall(failure.message))
+            for name in missed | self._quoted.intersection(_NO_KEY.findall(failure.message)):
                 passed_on = re.search(rf"\b{name}=", tests) and "keyword" in failure.message
                 asked_for = failure.frames and failure.frames[-1].function == "__getattr__"
                 if in_a_test or passed_on or (asked_for and f".{name}" in tests):
@@ -65,6 +91,11 @@ class NewNames:
 
 def _feature(name: str) -> Unusable:
     return Unusable(f"its tests need the name `{name}`, which only the fix introduces")
+
+
+def _occurs(name: str, source: bytes) -> bool:
+    word = name.encode()
+    return word in source and bool(re.search(rb"(?<!\w)%s\b" % re.escape(word), source))
 
 
 def _reached(tree: ast.Module) -> Iterator[str]:

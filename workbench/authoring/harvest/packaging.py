@@ -10,8 +10,9 @@ from workbench.judge.project.layout import is_for_testing
 from workbench.model.snapshot import Snapshot
 
 _NAME = re.compile(
-    r"^\[(?:project|tool\.poetry|metadata)\]\n(?:(?!\[).*\n)*?name *= *[\"']?([\w.-]+)", re.M
+    r"^\[(?:project|tool\.poetry|metadata)\].*\n(?:(?!\[).*\n)*?name *= *[\"']?([\w.-]+)", re.M
 )
+_SETUP_NAME = re.compile(r"^[^#\n]*\bsetup\((?s:.*?)\bname *= *[\"']([\w.-]+)[\"']", re.M)
 _VERSION_FILE = re.compile(r"(?:version[-_]file|write_to)[\"']? *[=:] *[\"']([\w/]+\.py)[\"']")
 _VERSION = b'__version__ = version = "0.0.0"\n__version_tuple__ = version_tuple = (0, 0, 0)\n'
 _DECLARING = re.compile(r"[^/]*\.(toml|cfg|ini)|setup\.py|.*requirements.*|(.*/)?conftest\.py")
@@ -25,6 +26,7 @@ _MEDDLING = re.compile(
 
 def name_of(project: Snapshot) -> str | None:
     found = _NAME.search(project.text("pyproject.toml")) or _NAME.search(project.text("setup.cfg"))
+    found = found or _SETUP_NAME.search(project.text("setup.py"))
     return found[1] if found else None
 
 
