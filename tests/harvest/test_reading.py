@@ -105,6 +105,15 @@ def test_a_project_has_the_name_that_it_is_installed_by(file, text):
     assert name_of(Snapshot({file: text.encode()})) == "calc"
 
 
+def test_a_release_whose_test_asserts_the_version_is_no_fix(tmp_path):
+    history = History(tmp_path / "calc", {"calc.py": "__version__ = '1'\nx = 1\n"})
+    history.commit("Release", {"calc.py": "__version__ = '2'\nx = 1\n", "test.py": "2"})
+    with pytest.raises(Unusable, match="only the version number"):
+        fix_at(history.path)
+    history.commit("Fix", {"calc.py": "__version__ = '3'\nx = 2\n", "test.py": "3"})
+    assert fix_at(history.path).sources == ["calc.py"]
+
+
 def test_a_backport_is_the_same_change(tmp_path):
     history = one_fix(tmp_path / "calc")
     history.git("checkout", "-q", "-b", "old", history.first)

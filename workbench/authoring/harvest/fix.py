@@ -23,6 +23,7 @@ _NOT_CODE = re.compile(
     re.IGNORECASE,
 )
 _PATH_PART = re.compile(r"""["'/]([^"'/\n]+)(?=["'/])""")
+_VERSION = re.compile(r"""((__version\w*|VERSION)( *:.*)? *= *["'(]\d.*(\n|\Z))+""")
 _SETTINGS, _PROSE = (".toml", ".ini", ".cfg"), (".md", ".rst")
 
 
@@ -111,6 +112,8 @@ def fix_in(repository: Repository, commit: Commit) -> Fix:
         raise Unusable(f"it is a large change: {fix.size:,} lines of code, over {MOST_LINES}")
     if not fix.changes:
         raise NoCandidate("it changes no code")
+    if all(_VERSION.fullmatch(fix.added(name)) for name in fix.sources):
+        raise NoCandidate("it changes only the version number")
     return fix
 
 
