@@ -38,6 +38,13 @@ def test_an_inherited_test_is_quoted_with_no_docstring_at_any_depth():
     assert said["title"] == "Sum: it"
 
 
+def test_a_fixture_that_fails_is_named_and_quoted():
+    source = "def cart():\n    return Cart()\ndef test_it(cart):\n    assert cart\n"
+    frames = [("test_a.py", 2, "cart"), ("shop.py", 1, "__init__")]
+    ticket = words({"test_a.py": source}, frames=frames)["ticket"]
+    assert "It stops in cart:\n\n    return Cart()\n" in ticket
+
+
 def test_hints_pass_over_what_only_had_its_comments_or_docstrings_changed():
     before = {"a.py": "def f():\n    'Old.'\ndef g(): 1\n", "b.py": "def h(): 1  # old\n"}
     after = {"a.py": "def f():\n    'New.'\ndef g(): 2\n", "b.py": "def h(): 1  # new\n"}

@@ -17,7 +17,7 @@ from workbench.authoring.harvest.outline import (
     without_docstrings,
 )
 from workbench.authoring.harvest.trial import Proven
-from workbench.judge.project.layout import function_of
+from workbench.judge.project.layout import function_of, is_for_testing
 from workbench.model.report import Outcome, Result, without_addresses
 from workbench.text import count, one_line, visible
 
@@ -83,7 +83,9 @@ def _code_of(fix: Fix, test: str, symptom: Result) -> str:
     name = function_of(test).rpartition("::")[2]
     frames = symptom.error.frames if symptom.error else ()
     node: ast.AST | None = function_for(fix.starter, test)
-    if at := next((frame.at for frame in frames if frame.function == name), None):
+    places = [frame.at for frame in frames if frame.function == name]
+    places += (frame.at for frame in frames if is_for_testing(frame.at.file))  # as in a fixture
+    if at := next(iter(places), None):
         tree = tree_of(fix.starter, at.file)  # which is a base class's, if it is inherited
         node = dict(scopes(tree)).get(place_of(tree, at.line))
     if not isinstance(node, Function):
@@ -95,7 +97,8 @@ def _code_of(fix: Fix, test: str, symptom: Result) -> str:
         lines += filter(str.strip, ast.unparse(statement).split("\n"))
         if at and statement.lineno <= at.line:
             first = max(0, min(begins, len(lines) - _TEST_LINES))
-    return "    …\n" * bool(first) + _quoted("\n".join(lines[first:]), _TEST_LINES)
+    lead = f"It stops in {node.name}:\n\n" * (node.name != name) + "    …\n" * bool(first)
+    return lead + _quoted("\n".join(lines[first:]), _TEST_LINES)
 
 
 def _quoted(text: str, most: int) -> str:
