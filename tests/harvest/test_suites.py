@@ -134,3 +134,19 @@ def test_a_fix_whose_test_is_only_a_data_file_and_a_package_named_like_one_of_ou
         workspace, one_fix(tmp_path / "ini", before, after, package="iniconfig"), sandbox
     )
     assert case.code.suite.failing == ("tests/test_numbers.py::test_number[5]",)
+
+
+def test_a_test_that_freezes_the_clock_does_not_spoil_the_measured_times(
+    tmp_path, workspace, sandbox
+):
+    freezing = """\
+        import pytest, sys, time
+        @pytest.fixture(autouse=True)
+        def frozen(monkeypatch):
+            real = time.monotonic
+            for module in list(sys.modules.values()):  # as freezegun does
+                if vars(module).get("monotonic") is real:
+                    monkeypatch.setattr(module, "monotonic", lambda: 1e9)
+        """
+    history = one_fix(tmp_path / "calc", {"tests/conftest.py": freezing})
+    assert harvested(workspace, history, sandbox).code.suite.setup_seconds < 1e6

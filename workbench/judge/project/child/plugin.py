@@ -6,8 +6,9 @@ import sys
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from time import monotonic
+from time import CLOCK_MONOTONIC, clock_gettime
 from typing import Any
 
 import pytest
@@ -28,6 +29,8 @@ from workbench.sandbox.protocol import UNTIMED, Alive, Judged, NotLoaded
 Wrapper = Generator[None, Any, Any]
 
 _NOTABLE_SECONDS = 0.05
+# freezegun replaces `time.monotonic` in every module that has imported it.
+monotonic = partial(clock_gettime, CLOCK_MONOTONIC)
 
 
 class Reporter:
