@@ -11,7 +11,10 @@ HIDDEN = "tests/test_hidden.py"
 
 _TEST_MODULE = re.compile(r"(.*/)?(test_[^/]*|[^/]*_test|tests)\.py|test\.py")
 _SETTINGS = re.compile(r"(.*/)?(pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)")
-_TESTING = re.compile(rf"(.*/)?(tests?/.*|conftest\.py)|testing/.*|{_SETTINGS.pattern}")
+_TESTING = re.compile(
+    r"(.*/)?((tests?|Tests|unittests|\w*_tests|test_?data)/.*|(conftest|\w+_tests|tests_\w+)\.py)"
+    rf"|testing/.*|test\w+\.py|{_SETTINGS.pattern}"
+)
 _NEVER_OWN = sys.stdlib_module_names | {"pytest", "_pytest", "__main__"}
 
 
