@@ -41,9 +41,8 @@ class LiveTrace:
         self.stale = ""
         """Why the trace is not of the present text, if it is not."""
 
-    def start(self) -> None:
+    def follow_saves(self) -> None:
         self._live.drawn.subscribe(self._owner, lambda _: self._follow_save())
-        self._record()
 
     def stop(self) -> None:
         self._wanted = None
@@ -64,10 +63,10 @@ class LiveTrace:
         else:
             self.stale = "its fixture no longer runs"
         if self.target is not target:
-            self._record()
+            self.record()
         self._draw()
 
-    def _record(self) -> None:
+    def record(self) -> None:
         self._wanted = self.target
         run = partial(self._run, self.target, growing=self.trace is None)
         self._owner.run_worker(self._live.context.in_background(run), group="trace")

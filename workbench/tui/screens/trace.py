@@ -6,6 +6,8 @@ from typing import Any, ClassVar
 
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
+from textual.reactive import var
+from textual.widget import Widget
 
 from workbench.debugger import moves
 from workbench.debugger.failure import why_failed
@@ -17,6 +19,7 @@ from workbench.model.report import Target
 from workbench.model.rows import Key
 from workbench.model.snapshot import Location
 from workbench.present.trace_wording import trace_ending
+from workbench.tui.garbage import Collector
 from workbench.tui.lending import open_in_editor
 from workbench.tui.lines import line
 from workbench.tui.live_case import LiveCase
@@ -36,6 +39,9 @@ class TraceScreen(Page[None]):
     AUTO_FOCUS = "SteppedCode"
     BINDINGS: ClassVar[list[BindingType]] = [*KEYS]
 
+    # Textual's own paints the whole screen again. The two panes concerned paint themselves.
+    focused = var[Widget | None](None)
+
     def __init__(self, live: LiveCase, target: Target, key: Key | None, ask: bool = False) -> None:
         """With `ask`, it opens on why the check fails."""
         super().__init__()
@@ -46,12 +52,15 @@ class TraceScreen(Page[None]):
         self._followed: tuple[Node, int] | None = None
         """The value whose changes are being gone through, and the call that named it."""
         self._top, self._news, self.panes = Bar(id="top"), Bar(), TracePanes(self._cursor_moved)
+        self._collector = Collector(self)
 
     def compose(self) -> ComposeResult:
+        self._collector.start()
+        self._run.record()  # while the screen is being built
         yield from (self._top, self._news, self.panes, KeyBar())
 
     def on_mount(self) -> None:
-        self._run.start()
+        self._run.follow_saves()
         self._draw()
 
     async def open_in(self, app: App[Any]) -> None:
@@ -60,22 +69,27 @@ class TraceScreen(Page[None]):
 
     def on_unmount(self) -> None:
         self._run.stop()
+        self._collector.stop()
 
     def on_resize(self) -> None:  # type: ignore[override]
         self.call_after_refresh(self._draw)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        at, row = self._run.at, self.panes.values.row
-        on_values = self.focused is self.panes.values
-        return {
-            "why_it_ended": self.focused is self.panes.code,
-            "why": self.focused is not self.panes.code,
-            "back": bool(at and at.trail),
-            "choose_value": self.focused is self.panes.code,
-            "unwatch": bool(on_values and row and row.watch),
-            "show('calls')": self.focused is not self.panes.calls,
-            "show('values')": self.focused is self.panes.calls,
-        }.get(f"show({parameters[0]!r})" if action == "show" else action, True)
+        panes = self.panes
+        match action:
+            case "why_it_ended" | "choose_value":
+                return self.focused is panes.code
+            case "why":
+                return self.focused is not panes.code
+            case "back":
+                return bool(self._run.at and self._run.at.trail)
+            case "unwatch":
+                return bool(
+                    self.focused is panes.values and (row := panes.values.row) and row.watch
+                )
+            case "show":
+                return (self.focused is panes.calls) == (parameters == ("values",))
+        return True
 
     # Moving
 
@@ -254,12 +268,14 @@ class TraceScreen(Page[None]):
 
     def _cursor_moved(self) -> None:
         self._followed = None
+        self._collector.put_off()
         self.refresh_bindings()
 
     def _say(self, words: str) -> None:
         self._news.show(line((words, "warn")))
 
     def _draw(self) -> None:
+        self._collector.put_off()
         run = self._run
         at, trace = run.at, run.trace
         label = run.target.result.label.rpartition("::")[2]

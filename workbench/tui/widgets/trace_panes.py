@@ -14,19 +14,37 @@ from workbench.present.exploration import Exploration
 from workbench.present.trace_wording import question
 from workbench.tui.widgets.call_tree import CallTree
 from workbench.tui.widgets.code import CodePane
+from workbench.tui.widgets.pane import Line
+from workbench.tui.widgets.retitled import Retitled
 from workbench.tui.widgets.values import Values
 
 _FRAMES_NAMED = 12
 _THEN = " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} "
 
 
-class SteppedCode(CodePane):
+class SteppedCode(CodePane, Retitled):
     """While it has the focus, up and down step too, which leaves it the page keys to scroll."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "screen.move('into', True)", "Back", show=False),
         Binding("down,j", "screen.move('into', False)", "Step", show=False),
     ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._unmarked: dict[int, Line] = {}
+
+    def line_at(self, row: int) -> Line:
+        """A step changes two lines, and the others are kept."""
+        if row >= len(self._rows) or self._rows[row][0] == self._current:
+            return super().line_at(row)
+        if row not in self._unmarked:
+            self._unmarked[row] = super().line_at(row)
+        return self._unmarked[row]
+
+    def _wrap(self) -> None:
+        self._unmarked = {}
+        super()._wrap()
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)

@@ -10,9 +10,10 @@ from workbench.debugger.state import State
 from workbench.debugger.why import Answer
 from workbench.tui.value_rows import ValueRow, ValueRows, opened_further
 from workbench.tui.widgets.pane import FocusedRows
+from workbench.tui.widgets.retitled import Retitled
 
 
-class Values(FocusedRows):
+class Values(FocusedRows, Retitled):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space,enter", "fold", "Fold or unfold this value", show=False)
     ]
@@ -26,6 +27,7 @@ class Values(FocusedRows):
         self._opened: dict[str, int] = {}
         self._shown: tuple[State, Answer | None, Sequence[str]] | None = None
         self._built_for = 0
+        self._drawn: dict[tuple[int, int], Text] = {}
 
     @property
     def row(self) -> ValueRow | None:
@@ -78,7 +80,7 @@ class Values(FocusedRows):
     def _build(self) -> None:
         assert self._shown
         state, answer, watches = self._shown
-        self._built_for = self.columns
+        self._built_for, self._drawn = self.columns, {}
         rows = ValueRows(state, self._opened, self.columns - 1)
         above = [*(rows.of_answer(answer) if answer else ()), *rows.of_watches(watches)]
         self._rows = [*above, *rows.of_frame(titled=bool(above)), *rows.of_prints()]
@@ -89,4 +91,6 @@ class Values(FocusedRows):
         self._redraw(self.count)
 
     def _draw_row(self, index: int, width: int) -> Text:
-        return self._rows[index].draw(width)
+        if (index, width) not in self._drawn:
+            self._drawn[index, width] = self._rows[index].draw(width)
+        return self._drawn[index, width]

@@ -1,0 +1,37 @@
+"""Moves Python's full collections, each of which takes longer than a key may, into pauses."""
+
+import gc
+
+from textual._styles_cache import StylesCache
+from textual.dom import DOMNode
+from textual.timer import Timer
+
+_PAUSE_SECONDS = 1.0
+_USUAL = gc.get_threshold()
+_PUT_OFF = 20
+"""How many times as long a collection may wait, as it must while a key is held down."""
+
+
+class Collector:
+    def __init__(self, owner: DOMNode) -> None:
+        self._owner = owner
+        self._timer: Timer | None = None
+
+    def start(self) -> None:
+        gc.set_threshold(*_USUAL[:2], _USUAL[2] * _PUT_OFF)
+
+    def put_off(self) -> None:
+        """Until this has not been called for a second."""
+        if self._timer:
+            self._timer.stop()
+        self._timer = self._owner.set_timer(_PAUSE_SECONDS, _collect)
+
+    def stop(self) -> None:
+        gc.set_threshold(*_USUAL)
+        # It keeps the painted lines of a thousand closed panes, for every collection to walk.
+        StylesCache.get_inner_outer.cache_clear()
+
+
+def _collect() -> None:
+    if gc.get_count()[2] > _USUAL[2]:
+        gc.collect()
