@@ -191,3 +191,16 @@ def test_slots_keep_the_order_in_which_they_were_declared():
             return Span(1, 2)
     """)
     assert ran.events[-1] == "solve returns Span(start=1, end=2)"
+
+
+def test_an_object_is_still_followed_after_its_class_is_assigned():
+    ran = record("""
+        class Open: pass
+        class Closed: pass
+        def solve():
+            door = Open()
+            door.__class__ = Closed
+            door.locked = True
+            return door
+    """)
+    assert find(ran.recording, ran.step("return door"), "door.locked").text() == "True"

@@ -106,12 +106,11 @@ def as_recorded(recording):
         yield recording[step].line, pictures
 
 
-def check(seed):
-    source = program(seed)
+def check(source, name=""):
     expected, recorded = really(source), list(as_recorded(record(source).recording))
     last = 0
     for (line, real), found in zip(expected, recorded, strict=True):
-        assert found == (line, real), f"seed {seed}, after {source.splitlines()[last - 1]}"
+        assert found == (line, real), f"{name}, after {source.splitlines()[last - 1]}"
         last = line
 
 
@@ -124,7 +123,51 @@ def test_the_state_at_each_line_is_what_the_program_had(monkeypatch, seeds, big)
         monkeypatch.setattr(shadows, "SMALL", 0)
         monkeypatch.setattr(shadows, "_REPLAY", 2)
     for seed in seeds:
-        check(seed + 1000 * big)
+        check(program(seed + 1000 * big), f"seed {seed}")
+
+
+RARE = {
+    "a cached property of a container": """
+    class Rows(list):
+        @functools.cached_property
+        def first(self):
+            return 3
+    rows = Rows()
+    rows.first
+""",
+    "a guard that changes what its pattern took": """
+    rows = [[1, 2]]
+    match rows:
+        case [row] if row.pop():
+            pass
+""",
+    "pushes past an item that is in the heap twice": """
+    heap = []
+    for n in (5, 5, 5, 5, 5, 5, 5, 1, 9, 5, 0):
+        heapq.heappush(heap, n)
+""",
+    "heaps whose comparisons call back, always or only on a tie": """
+    class Job:
+        def __init__(self, due):
+            self.due = due
+        def __lt__(self, other):
+            return self.due < other.due
+    for ranks in (1, 3):
+        heap = []
+        for n in range(16):
+            heapq.heappush(heap, (n % ranks, Job(n * 7 % 16)))
+        heapq.heapreplace(heap, (0, Job(9)))
+        for n in range(6):
+            heapq.heappop(heap)
+""",
+}
+
+
+@pytest.mark.parametrize("name", RARE)
+def test_a_rare_kind_of_write_is_recorded_on_its_line(monkeypatch, name):
+    monkeypatch.setattr(searches.Searches, "audit_if_due", lambda *_, **__: None)
+    monkeypatch.setattr(shadows, "SMALL", 0)
+    check(f"import functools, heapq\nLOG = total = 0\ndef solve():{RARE[name]}    return 0\n")
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -89,9 +89,12 @@ class Heap:
             return
         if self._unread:
             self.read_new()
+        attributes = shadow.attributes
+        if attributes and shadow.layout.fields and type(real) is not shadow.layout.kind:
+            shadow.layout = self.layouts.of(type(real))  # its `__class__` was assigned
+            attributes.read = shadow.layout.fields or attributes.read
         shadow.refresh(real, hints)
         shadow.checkpoint()
-        attributes = shadow.attributes
         if attributes is not None and attributes is not shadow:
             if attributes.address:
                 self.refresh(attributes)

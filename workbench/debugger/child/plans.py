@@ -94,6 +94,7 @@ class Code:
         effects = tuple(_effects(parts))
         names = [node for node in nodes if isinstance(node, ast.Name)]
         bound = {name.id for name in names if not isinstance(name.ctx, ast.Load)}
+        bound |= {n.name for n in nodes if isinstance(n, ast.MatchAs | ast.MatchStar) and n.name}
         inside = (node for effect in effects for node in ast.walk(effect))
         used = {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
         plain = tuple(target.id for target in targets if isinstance(target, ast.Name))

@@ -13,7 +13,7 @@ from workbench.debugger.tables import int_value
 
 
 class Items(Shadow):
-    __slots__ = ("items",)
+    __slots__ = ("items", "sifted")
     items: list[Any]
 
     def tokens(self) -> Collection[Any]:
@@ -21,6 +21,8 @@ class Items(Shadow):
 
     def fill(self, real: Any) -> None:
         self.items = list(map(self.heap.token, list(self.layout.base.__iter__(real))))
+        self.sifted = 0
+        """The deepest index that the last look at a heap's pop found changed."""
         self.save()
 
     def refresh(self, real: Any, hints: Collection[Hint] = ()) -> None:
@@ -62,8 +64,7 @@ class Items(Shadow):
             self._replace(0, had - kept, list(islice(base.__iter__(real), size - kept)), True)
         elif act is Act.HEAP_PUSH and len(hints) == 1 and grown in (0, 1):
             self._replace(had, had, list.__getitem__(real, slice(had, size)))
-            for level in range(1, size.bit_length()):
-                self._look_at(real, (size >> level) - 1)
+            self._rise(real, size, whole=not grown)
         elif act is Act.HEAP_POP and len(hints) == 1 and grown in (0, -1):
             self._sift(real, size)
             self._replace(size, had, [])
@@ -71,14 +72,32 @@ class Items(Shadow):
             return False
         return True
 
+    def _rise(self, real: Any, size: int, whole: bool) -> None:
+        """Items move down the path to the last, unseen where one was the same as its parent.
+
+        A push that was already looked at, as it called `__lt__`, needs the `whole` path.
+        """
+        for level in range(0 if whole else 1, size.bit_length()):
+            index = (size >> level) - 1
+            moved = self._look_at(real, index)
+            if not (moved or whole or self.items[index] is self.items[(index - 1) // 2]):
+                return
+
     def _sift(self, real: Any, size: int) -> None:
-        """Items move up one path from the root, unseen where a child was the same as its parent."""
-        pending = [0]
+        """Items move up one path from the root, unseen where a child was the same as its parent.
+
+        A pop that calls `__lt__` is seen in parts, each going on from where the last one got to.
+        """
+        reached = self.sifted + 1 if self.sifted < size else 1
+        path = [(reached >> level) - 1 for level in reversed(range(reached.bit_length()))]
+        pending, moved = path.copy(), []
         for index in pending:
             old = self.items[index]
-            changed = self._look_at(real, index)
-            children = range(2 * index + 1, min(2 * index + 3, size))
+            if changed := self._look_at(real, index):
+                moved.append(index)
+            children = (c for c in range(2 * index + 1, min(2 * index + 3, size)) if c not in path)
             pending += [child for child in children if changed or self.items[child] is old]
+        self.sifted = max(moved, default=self.sifted)
 
     def _look_at(self, real: Any, index: int) -> bool:
         return self._set(index, self.layout.base.__getitem__(real, index))

@@ -77,8 +77,8 @@ class Suspects:
 
     def called_back(self, scope: Fields) -> None:
         """A library that ran a method may write to its instance, as `cached_property` does."""
-        first = next(iter(scope.tokens()), None)
-        if type(first) is Fields:
+        first: Any = next(iter(scope.tokens()), None)
+        if _is_shadow(first) and first.attributes:
             self._suspect(first)
 
     def _value(self, node: ast.AST) -> Any:
