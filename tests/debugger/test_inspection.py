@@ -118,6 +118,13 @@ def test_a_trace_that_is_cut_has_no_result():
     assert (len(whole["steps"]), whole["truncated"], whole["result"]) == (9, True, None)
 
 
+def test_a_cut_blames_a_loop_only_if_the_check_was_not_seen_to_end():
+    ran = record("def solve():\n    pass")
+    cut = tracing.Trace(solution(ran.source), (*ran.chunks, {"cut": ["it reached 9 steps"]}))
+    assert trace_ending(cut).endswith("Is a loop making no progress?")
+    assert trace_ending(replace(cut, ends=True)).endswith("Try a smaller input.")
+
+
 def test_a_run_that_sleeps_times_out_as_its_check_does(sandbox):
     judge = judge_for(fixtures_only("check('a', solve(), 0)"), sandbox, 0.2)
     source = "import time\ndef solve():\n    while True:\n        time.sleep(0.01)\n"

@@ -1,6 +1,8 @@
 """The debugger's screen, at 80x24 unless a test says otherwise."""
 
+import gc
 import re
+import weakref
 from contextlib import asynccontextmanager
 
 from textual.events import Key
@@ -162,7 +164,7 @@ async def test_an_endless_run_can_be_stepped_through_while_it_is_recorded(worksp
         await user.sees("step 5 of", "n = 1  was 0")
         await user.sees("step 5 of 200,000, cut")
         await user.press("G")
-        await user.sees("Cut because it reached 200,000 steps", "n = 99998")
+        await user.sees("Cut because it reached 200,000 steps. Is a loop", "n = 99998")
 
 
 async def test_beside_the_known_wrong_turn_a_capital_asks_why(workspace, case):
@@ -182,3 +184,16 @@ async def test_a_key_that_waits_in_a_closed_palette_does_not_reach_the_debugger(
         field.post_message(Key("enter", "\r"))
         field.post_message(Key("up", None))
         await user.sees("step 2 of 24 ")
+
+
+async def test_closing_restores_the_collector_and_lets_the_painted_lines_go(workspace):
+    usual = gc.get_threshold()
+    async with tracing(workspace) as user:
+        assert gc.get_threshold()[2] > usual[2]
+        painted = weakref.ref(user.app.screen.panes.code._styles_cache)
+        await user.press("escape")
+        await user.reaches("Bench")
+        await user.until(lambda: gc.get_threshold() == usual)
+    del user
+    gc.collect()
+    assert painted() is None

@@ -24,6 +24,8 @@ class Trace:
     finished: bool = True
     result: Result | None = None
     """None if the recording was cut first."""
+    ends: bool = False
+    """Unrecorded, the check was seen to come to an end."""
 
     @cached_property
     def recording(self) -> Recording:
@@ -42,7 +44,8 @@ def trace(harness: Harness, target: Target) -> Trace:
 def growing_trace(harness: Harness, target: Target) -> Generator[Trace, None, None]:
     """What has been recorded so far, again and again. Closing the iterator ends the run."""
     (job, spans, solution), chosen = harness.rerun(target, Tracer), target.result
-    if job.timeout and chosen.status not in (Outcome.TIMEOUT, Outcome.SKIPPED):
+    ends = chosen.status not in (Outcome.TIMEOUT, Outcome.SKIPPED)
+    if job.timeout and ends:
         job = replace(job, timeout=job.timeout * _SLOWER)
     chunks, result = [], None
     with harness.sandbox.run(job) as events:
@@ -67,4 +70,4 @@ def growing_trace(harness: Harness, target: Target) -> Generator[Trace, None, No
         if chosen.arguments and chosen.expected is None:
             status = result.status if result.error else Outcome.SKIPPED  # nothing to compare with
             result = replace(result, status=status, expected=None, difference=None)
-    yield Trace(solution, tuple(chunks), result=result)
+    yield Trace(solution, tuple(chunks), result=result, ends=ends)

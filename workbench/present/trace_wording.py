@@ -12,7 +12,8 @@ def trace_ending(trace: Trace) -> str:
     result = trace.result
     if result is None:
         if cut := trace.recording.cut:
-            return f"Cut because {cut}." + " Is a loop making no progress?" * cut.endswith("steps")
+            advice = "Try a smaller input." if trace.ends else "Is a loop making no progress?"
+            return f"Cut because {cut}." + f" {advice}" * cut.endswith("steps")
         return "The fixture code did not reach this fixture."
     if result.error:
         late = result.status is Outcome.TIMEOUT
