@@ -85,10 +85,10 @@ def opening(space):
                 terminal.send("j")  # to a test that may be seen
                 rest(terminal)
             samples.setdefault(case.kind, {})[case.id] = timed(terminal, "t", "step 1 of")
-    for kind, each in samples.items():
-        say(f"open, {len(each)} {kind} cases", each.values())
-        over = [f"{case} {wall:.0f}" for case, (wall, _) in each.items() if wall > 300]
-        print("  over 300 ms:", ", ".join(over) or "none")
+        for kind, each in samples.items():
+            say(f"open, {len(each)} {kind} cases", each.values())
+            over = [f"{case} {wall:.0f}" for case, (wall, _) in each.items() if wall > 300]
+            print("  over 300 ms:", ", ".join(over) or "none")
 
 
 def keys(space):

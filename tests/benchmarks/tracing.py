@@ -90,6 +90,21 @@ def measure(*arguments, repeats=REPEATS):
     return statistics.median(float(r[0]) for r in runs), max(float(r[1]) for r in runs)
 
 
+def scaling(folder):
+    """Each long run is set beside the short ones just around it, since a machine's speed drifts."""
+    longer, wider = [], []
+    for _ in range(REPEATS):
+        before, _ = measure("recorder", folder, TURNS // 10, ACCOUNTS)
+        long, _ = measure("recorder", folder, TURNS, ACCOUNTS, repeats=1)
+        wide, _ = measure("recorder", folder, TURNS // 10, ACCOUNTS * 10, repeats=1)
+        after, _ = measure("recorder", folder, TURNS // 10, ACCOUNTS)
+        longer.append(2 * long / (before + after))
+        wider.append(wide / after)
+    for name, ratios in (("turns", longer), ("accounts", wider)):
+        each = ", ".join(f"{ratio:.1f}" for ratio in ratios)
+        print(f"ten times the {name}: {statistics.median(ratios):.1f}x ({each})")
+
+
 def load(lines):
     return Recording(map(json.loads, lines))
 
@@ -136,9 +151,7 @@ def main():
         lines = Path(folder, "chunks").read_text().splitlines()
         theirs, _ = measure("snoop", folder, TURNS, ACCOUNTS, repeats=1)
         print(f"recorder {ours:.2f} s, {peak:.0f} MiB; snoop {theirs:.2f} s: {ours / theirs:.2f}x")
-        short, _ = measure("recorder", folder, TURNS // 10, ACCOUNTS)
-        wide, _ = measure("recorder", folder, TURNS // 10, ACCOUNTS * 10)
-        print(f"ten times the turns: {ours / short:.1f}x; the accounts: {wide / short:.1f}x")
+        scaling(folder)
         questions(lines)
 
 
