@@ -7,7 +7,7 @@ from textual.dom import DOMNode
 from textual.timer import Timer
 
 _PAUSE_SECONDS = 1.0
-_USUAL = gc.get_threshold()
+_USUAL = gc.get_threshold()[2]
 _PUT_OFF = 20
 """How many times as long a collection may wait, as it must while a key is held down."""
 
@@ -18,7 +18,7 @@ class Collector:
         self._timer: Timer | None = None
 
     def start(self) -> None:
-        gc.set_threshold(*_USUAL[:2], _USUAL[2] * _PUT_OFF)
+        gc.set_threshold(*gc.get_threshold()[:2], _USUAL * _PUT_OFF)
 
     def put_off(self) -> None:
         """Until this has not been called for a second."""
@@ -27,11 +27,13 @@ class Collector:
         self._timer = self._owner.set_timer(_PAUSE_SECONDS, _collect)
 
     def stop(self) -> None:
-        gc.set_threshold(*_USUAL)
+        """What was put off is done once the next screen is painted, and not during a save."""
+        gc.set_threshold(*gc.get_threshold()[:2], _USUAL)
         # It keeps the painted lines of a thousand closed panes, for every collection to walk.
         StylesCache.get_inner_outer.cache_clear()
+        self._owner.app.call_after_refresh(_collect)
 
 
 def _collect() -> None:
-    if gc.get_count()[2] > _USUAL[2]:
+    if gc.get_count()[2] > _USUAL:
         gc.collect()
