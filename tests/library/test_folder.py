@@ -131,6 +131,12 @@ def test_a_case_straight_in_the_cases_folder_is_found(home, workspace):
     assert workspace.catalog.ids("Paging") == ["MY-1"]
 
 
+def test_a_broken_case_is_known_by_its_id_whatever_its_folder_is_called(home, workspace):
+    (moved(home, "MY-1", "mine/paging") / "checks.py").unlink()
+    with pytest.raises(CaseError, match=r"checks\.py: is missing"):
+        workspace.catalog.get("MY-1")
+
+
 def test_a_deep_copy_is_reported_and_does_not_take_the_case_s_place(home, workspace):
     copy = moved(home, "MY-1", "archive/2025/one")
     write_case(home, title="The present one")

@@ -3,6 +3,7 @@
 import os
 import tomllib
 import unicodedata
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,13 @@ def read_heading(folder: Path) -> Summary:
     table = tomllib.loads(read_text(folder / "case.toml").partition("\n\n")[0])
     fields = {key: table[key] for key in ("id", "title", "category", "difficulty")}
     return Summary(**fields, origin=Origin.BUNDLED, kind=Kind(table.get("kind", Kind.FUNCTION)))
+
+
+def declared_id(folder: Path) -> str | None:
+    """What can still be learnt of a case that is not whole."""
+    with suppress(CaseError):
+        return parse_id(str(read_table(folder / "case.toml").get("id", "")))
+    return None
 
 
 def read_case(folder: Path, origin: Origin, within: Path | None = None) -> Case:

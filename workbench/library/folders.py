@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from workbench.errors import CaseError
-from workbench.library.folder import REQUIRED_FILES, read_case, read_heading
+from workbench.library.folder import REQUIRED_FILES, declared_id, read_case, read_heading
 from workbench.model.case import Case, Origin, Summary, is_drill, parse_id
 from workbench.text import fold
 
@@ -20,7 +20,7 @@ class Folders(Mapping[str, Case]):
     def __init__(self, roots: Iterable[tuple[Path, Origin]], taken: Container[str] = ()) -> None:
         """No case of the user's own may have an id that is `taken`."""
         self.broken: dict[str, CaseError] = {}
-        """The problem with each broken folder, by the id that its name begins with."""
+        """The problem with each broken folder, by its id if that can be told."""
         self.problems: list[str] = []
         self.paths: dict[str, Path] = {}
         found: dict[str, Summary] = {}
@@ -34,8 +34,7 @@ class Folders(Mapping[str, Case]):
                     found[case.id], self.paths[case.id] = case, folder
                 except CaseError as error:
                     self.problems.append(str(error))
-                    name = parse_id("-".join(folder.name.split("-")[:2])) or folder.name
-                    self.broken[name] = error
+                    self.broken[_name_for(folder, (found, taken, self.broken))] = error
         ordered = sorted(found.values(), key=lambda c: (c.category.casefold(), c.difficulty, c.id))
         self._known = {case.id: case for case in ordered}
 
@@ -89,6 +88,13 @@ class Folders(Mapping[str, Case]):
 
     def starting_with(self, prefix: str, limit: int) -> list[str]:
         return [case_id for case_id in self if case_id.startswith(prefix)]
+
+
+def _name_for(broken: Path, in_use: Iterable[Container[str]]) -> str:
+    if named := parse_id("-".join(broken.name.split("-")[:2])):
+        return named
+    declared = declared_id(broken)
+    return declared if declared and not any(declared in ids for ids in in_use) else broken.name
 
 
 def case_folders(root: Path) -> list[Path]:

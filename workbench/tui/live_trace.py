@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from textual.dom import DOMNode
 
@@ -69,7 +70,8 @@ class LiveTrace:
     def record(self) -> None:
         self._wanted = self.target
         run = partial(self._run, self.target, growing=self.trace is None)
-        self._owner.run_worker(partial(self._live.context.in_background, run), group="trace")
+        work: Callable[[], Any] = partial(self._live.context.in_background, run)
+        self._owner.run_worker(work, group="trace")
 
     def _run(self, target: Target, growing: bool) -> None:
         """On the judge's thread. A save interrupts it, and it then starts again."""

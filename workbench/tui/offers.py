@@ -52,7 +52,8 @@ class Offers:
         if not self._busy:
             self._busy = True
             ways = {"next": self._next, "review": self._review, "weakest": self._weakest}
-            self._app.run_worker(partial(self._run, ways.get(what, self._timed)))
+            work: Callable[[], Any] = partial(self._run, ways.get(what, self._timed))
+            self._app.run_worker(work)
 
     async def _run(self, way: Callable[[], Awaitable[None]]) -> None:
         try:
