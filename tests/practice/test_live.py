@@ -86,7 +86,7 @@ def test_a_fault_of_the_case_gives_no_verdict(go_live):
 
 def test_wrong_then_right_under_polling_ends_solved(go_live, monkeypatch):
     def silent(*_, stop_event, **__):
-        while not stop_event.wait(0.05):
+        while not stop_event.is_set():
             yield set()
 
     monkeypatch.setattr(watchfiles, "watch", silent)

@@ -3,6 +3,7 @@ import platform
 import queue
 import shutil
 from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 import watchfiles
@@ -21,7 +22,7 @@ def watched(request, tmp_path, monkeypatch):
     """The file, under a folder that watchfiles ignores by default, and what is seen of it."""
 
     def silent(*_, stop_event, **__):
-        while not stop_event.wait(0.05):
+        while not stop_event.is_set():
             yield set()
 
     def exhausted(*_, **__):
@@ -75,6 +76,18 @@ def test_events_alone_tell_of_a_save(tmp_path, monkeypatch, system, linked):
             pytest.fail("no event came")
         path.write_bytes(b"in place")
         assert seen.get(timeout=30) == b"in place"
+    finally:
+        watcher.stop()
+
+
+def test_an_idle_watch_sleeps_and_does_not_spin(tmp_path, monkeypatch):
+    (path := tmp_path / "fa_1.py").write_bytes(b"first")
+    slept = queue.SimpleQueue()
+    monkeypatch.setattr(watching, "time", SimpleNamespace(sleep=slept.put))
+    watcher = watcher_of(path, lambda _: None)
+    watcher.start()
+    try:
+        assert all(slept.get(timeout=30) > 0 for _ in range(3))
     finally:
         watcher.stop()
 

@@ -1,7 +1,9 @@
 """Notices each new state of a solution, however an editor saves it."""
 
 import threading
+import time
 from collections.abc import Callable
+from itertools import cycle
 
 import watchfiles
 
@@ -10,12 +12,27 @@ from workbench.model.snapshot import Snapshot
 from workbench.workspace.solution_file import SolutionFile
 from workbench.workspace.solution_folder import SolutionFolder
 
-_STEP_MS = 2  # how long events must stay quiet; the default of 50 costs 76 ms a save
+_STEP_MS = 6  # a save waits half of this on average, and each step costs a little while idle
 _POLL_MS = 250  # the file's own bytes are compared this often, in case no event comes
 _SETTLE_STEPS = 20  # of 10 ms, for a file that is empty or gone in the middle of a save
 
 Seen = Snapshot | None | WorkbenchError
 """The solution, None if there is none, or why it cannot be read."""
+
+
+class _Pace:
+    """A stop event that does watchfiles' sleeping for it, on every other turn of its loop.
+
+    It needs two turns to hand over an event, and its own `step` would sleep on both.
+    """
+
+    def __init__(self, stop: threading.Event) -> None:
+        self._stop, self._sleeps = stop, cycle((True, False))
+
+    def is_set(self) -> bool:
+        if next(self._sleeps):
+            time.sleep(_STEP_MS / 1000)
+        return self._stop.is_set()
 
 
 class Watcher:
@@ -77,11 +94,11 @@ class Watcher:
             watch_filter=None,
             recursive=False,
             force_polling=False,  # or it polls on WSL2, where events do come, and sooner
-            step=_STEP_MS,
+            step=0,
             debounce=50,
             rust_timeout=_POLL_MS,
             yield_on_timeout=True,
-            stop_event=self._stop,
+            stop_event=_Pace(self._stop),
         ):
             if (
                 (self.look() and not events)
