@@ -121,6 +121,8 @@ def idle(space):
 
 def soak(space):
     case, temp = space.catalog.get("FA-99661"), Path(os.environ["TMPDIR"])
+    shutil.rmtree(temp)  # what the peers have left
+    temp.mkdir()
     terminal, path = bench(space, case)
     with terminal:
         for number in range(1, 1001):

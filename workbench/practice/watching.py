@@ -12,7 +12,7 @@ from workbench.model.snapshot import Snapshot
 from workbench.workspace.solution_file import SolutionFile
 from workbench.workspace.solution_folder import SolutionFolder
 
-_STEP_MS = 6  # a save waits half of this on average, and each step costs a little while idle
+_STEP_MS = 7  # a save waits half of this on average, and each step costs a little while idle
 _POLL_MS = 250  # the file's own bytes are compared this often, in case no event comes
 _SETTLE_STEPS = 20  # of 10 ms, for a file that is empty or gone in the middle of a save
 
