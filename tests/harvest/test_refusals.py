@@ -83,11 +83,18 @@ def test_a_tree_past_the_limit_is_refused(calc, home, monkeypatch, limit, most):
         Harvest(home, calc)
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"tests/conftest.py": "import abacus"},
+        {"pytest.ini": "[pytest]\nfilterwarnings =\n  error\n  ignore::abacus.Slow\n"},
+    ],
+)
 def test_a_missing_dependency_is_named_with_its_remedy_and_ends_the_search(
-    tmp_path, home, monkeypatch
+    tmp_path, home, monkeypatch, files
 ):
     monkeypatch.setattr(harvest, "GIVING_UP", 1)
-    history = one_fix(tmp_path / "calc", {"tests/conftest.py": "import abacus"})
+    history = one_fix(tmp_path / "calc", files)
     work = Harvest(home, history.path)
     assert [each.commit for each in work.run(1)] == [history.fix]
     assert "lacks the module abacus. Install it there, or harvest with --python" in work.summary()

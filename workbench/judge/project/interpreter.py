@@ -31,7 +31,7 @@ print("\\n" + json.dumps(facts))
 _MISSING = {
     r"No module named '([\w.]+)'": "the module {}",
     r"No package metadata was found for (\S+)": "the package {}",
-    r"could not import '([\w.]+)'": "the module {}",
+    r"(?:could not import|Failed to import filter module) '([\w.]+)'": "the module {}",
     r"the plugin '(.+)' is not installed": "the pytest plugin {}",
     r"fixture '(\w+)' not found": "the pytest plugin with the fixture {}",
     r"(async) def functions are not natively supported": "a pytest plugin for {} tests",
