@@ -3,6 +3,7 @@
 import compileall
 import gc
 import os
+import signal
 
 import pytest
 
@@ -16,6 +17,12 @@ from workbench.workspace.workspace import Workspace
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, since many tests wait for a child or a screen."""
     return (yield) + 1
+
+
+def pytest_configure():
+    """A script's background job ignores Ctrl-C, and so would every program that a test starts."""
+    if "PYTEST_XDIST_WORKER" not in os.environ:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_sessionstart():

@@ -105,8 +105,7 @@ def test_ctrl_c_ends_a_command_and_its_children_and_records_nothing(home, line):
     write_case(home, "MY-2", broken=spinning)
     write_solution(home, spinning)
     before = files_in(home)
-    options = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with psutil.Popen([*PROGRAM, *line.split()], stderr=subprocess.PIPE, **options) as command:
+    with psutil.Popen([*PROGRAM, *line.split()], stderr=subprocess.PIPE) as command:
         while len(children := command.children(recursive=True)) < 2:
             with pytest.raises(psutil.TimeoutExpired):
                 command.wait(0.01)
