@@ -14,6 +14,13 @@ ENTER_SCREEN = b"\x1b[?1049h"
 ESCAPE = "\x1b"
 
 
+def _busy(process):
+    try:
+        return process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+    except psutil.NoSuchProcess:
+        return False
+
+
 class Terminal:
     def __init__(self, command, size=(80, 24), env=None, cwd=None):
         self.screen = pyte.Screen(*size)
@@ -72,6 +79,12 @@ class Terminal:
 
     def wait_for(self, words):
         self.wait_until(lambda: words in self.text)
+
+    def wait_for_prompt(self, words):
+        """Python overlooks a Ctrl-C that comes after it writes a prompt and before it reads."""
+        self.wait_for(words)
+        processes = [self.process, *self.process.children(recursive=True)]
+        self.wait_until(lambda: not any(map(_busy, processes)))
 
     def wait_for_exit(self):
         deadline = time.monotonic() + 60

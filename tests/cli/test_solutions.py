@@ -50,7 +50,7 @@ def test_without_a_terminal_reset_needs_yes(path, home, workspace):
 def test_on_a_terminal_reset_asks_first(path, home, keys, code):
     write_solution(home, "mine")
     with Terminal([*PROGRAM, "reset", "my-1"], size=(400, 24)) as terminal:
-        terminal.wait_for("[y/N]")
+        terminal.wait_for_prompt("[y/N]")
         terminal.send(keys)
         assert terminal.wait_for_exit() == code
         assert "Traceback" not in terminal.text

@@ -71,7 +71,7 @@ def test_an_interrupt_belongs_to_whatever_has_the_terminal(tmp_path, key, shown,
     editor = script(tmp_path / "bin" / "ed", "print('editor is up')\ninput()")
     with bench(EDITOR=str(editor)) as terminal:
         terminal.send(key)
-        terminal.wait_for(shown)
+        terminal.wait_for_prompt(shown)
         terminal.send(interrupt)
         if (key, interrupt) == ("d", "\x03"):
             terminal.wait_for("KeyboardInterrupt")
