@@ -48,7 +48,7 @@ class Slip(Enum):
     DIRECTION = "ordering", _ORDER, "That takes things in the opposite order."
     UNSORTED = "ordering", _ORDER, "That is right only if the items happen to come in order."
     OPPOSITE = "wrong-operation", _VALUE, "The operands are right, and the operation is not."
-    OVERWRITE = "wrong-operation", _VALUE, "Each amount replaces the total, and is not added."
+    OVERWRITE = "wrong-operation", _VALUE, "That replaces what was there, and does not add to it."
     LOOP = (
         "wrong-operation",
         "Does every item get its turn, and only as long as it should?",
