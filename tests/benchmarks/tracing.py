@@ -19,7 +19,7 @@ import time
 from pathlib import Path
 
 from workbench.debugger import moves
-from workbench.debugger.calls import top_calls
+from workbench.debugger.calls import callees
 from workbench.debugger.changes import changes
 from workbench.debugger.child.recorder import Recorder
 from workbench.debugger.failure import why_failed
@@ -126,7 +126,7 @@ def questions(lines):
         "to an exception": lambda r: moves.to_exception(r, 0),
         "to a change": lambda r: moves.to_change(find(r, last, "size"), back=True),
         "unfold a big list": lambda r: [n.text() for n in find(r, middle, "log").children(5000)],
-        "tree of calls": lambda r: [c.text() for c in top_calls(r)[0].children(TURNS - 50, 50)],
+        "tree of calls": callees,
         "why, of an old value": lambda r: why(find(r, last, "size")).condition,
         "why, of an old item": lambda r: why(find(r, last, "log[0]")).condition,
         "why it failed": lambda r: why_failed(r, "[0, 0]").condition,

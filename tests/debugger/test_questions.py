@@ -4,11 +4,12 @@ import pytest
 
 from tests.debugger.recorded import record
 from workbench.debugger import moves
-from workbench.debugger.calls import top_calls
+from workbench.debugger.calls import Call, callees
 from workbench.debugger.changes import Change, changes
 from workbench.debugger.nearest import nearest
 from workbench.debugger.paths import PathError, find, watch
 from workbench.debugger.state import NEW, State
+from workbench.debugger.tables import NONE
 
 SHOP = """
 import heapq
@@ -176,11 +177,12 @@ def test_moving_to_an_exception_stops_where_it_was_first_raised():
 
 
 def test_the_tree_of_calls_has_arguments_and_results(ran):
-    [solve] = top_calls(ran.recording)
-    assert solve.text() == "solve() returns 20"
-    last = solve.children()[-1]
+    made = callees(ran.recording)
+    [solve] = made[NONE]
+    assert Call(ran.recording, solve).end.event == "solve returns 20"
+    last = Call(ran.recording, made[solve][-1])
     assert [argument.text(11) for argument in last.arguments] == ["Shop(lots=…", "Lot(cost=1…"]
-    assert (last.result.text(), last.has_children, last.parent) == ("20", False, solve)
+    assert (last.result.text(), last.number in made) == ("20", False)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 """The tree of calls, which unfolds to the one that is running."""
 
-from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
 from typing import ClassVar
@@ -9,7 +7,7 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from workbench.debugger.calls import Call
+from workbench.debugger.calls import Call, callees
 from workbench.debugger.literals import shorten
 from workbench.debugger.recording import Recording
 from workbench.debugger.tables import NONE, Kind
@@ -49,11 +47,9 @@ class CallTree(FocusedRows):
             wanted.add(call)
             call = parents[call]
         if recording is not self._recording:
-            self._recording, self._children = recording, defaultdict(list)
+            self._recording, self._children = recording, callees(recording)
             self._unfolded, self._calls = set(), []
             self._row.cache_clear()
-            for call in range(bisect_right(recording.calls.start, len(recording) - 1)):
-                self._children[parents[call]].append(call)
         self._current = running
         wanted = (wanted | self._unfolded) & self._children.keys()
         if wanted != self._open or not self._calls:
