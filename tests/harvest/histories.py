@@ -1,10 +1,9 @@
 """Builds small git repositories."""
 
-import os
-import subprocess
 from textwrap import dedent
 from unittest.mock import patch
 
+from tests.git import git
 from workbench.authoring.harvest import harvest
 from workbench.authoring.harvest.outcomes import Made
 from workbench.library.kinds import judge_for
@@ -29,10 +28,7 @@ class History:
             self.first = self.commit("Begin", files)
 
     def git(self, *arguments):
-        who = ["-c", "user.name=Tester", "-c", "user.email=tester@example.invalid"]
-        env = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
-        command = ["git", *who, "-C", self.path, *arguments]
-        return subprocess.run(command, check=True, capture_output=True, text=True, env=env).stdout
+        return git(self.path, *arguments).decode()
 
     def commit(self, message, files):
         write(self.path, files)

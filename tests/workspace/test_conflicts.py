@@ -1,36 +1,25 @@
-"""Two machines change a workspace, and git or a sync service brings the changes together."""
+"""Two machines change a workspace, and git brings the changes together."""
 
 import itertools
-import os
 import random
-import shutil
-import subprocess
 import tomllib
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
-import filelock
 import pytest
 
 from tests.commands import run, run_json
+from tests.git import git, needs_git
 from tests.own_cases import STARTER, files_in, write_case, write_solution
 from tests.refusals import full_disk, permissions
 from workbench.errors import WorkbenchError
 from workbench.model.report import Verdict
-from workbench.workspace import locking
 from workbench.workspace import progress as progress_module
-from workbench.workspace.conflicts import copy_warnings
 from workbench.workspace.inputs import Inputs
 from workbench.workspace.progress import Entry, Progress, Status
 
-pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+pytestmark = needs_git
 STYLES = ["merge", "diff3", "zdiff3"]
-
-
-def git(folder, *words):
-    names = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    env = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
-    return subprocess.run(["git", *names, *words], cwd=folder, env=env, capture_output=True)
 
 
 @pytest.fixture(autouse=True)
@@ -38,12 +27,6 @@ def _a_minute_passes_at_each_look(monkeypatch):
     times = (datetime(2026, 1, 1, tzinfo=UTC) + timedelta(minutes=n) for n in itertools.count())
     clock = SimpleNamespace(now=lambda _: next(times), fromisoformat=datetime.fromisoformat)
     monkeypatch.setattr(progress_module, "datetime", clock)
-
-
-@pytest.fixture
-def path(workspace):
-    workspace.folder.mkdir(parents=True)
-    return workspace.folder / "progress.toml"
 
 
 @pytest.fixture
@@ -59,7 +42,8 @@ def diverge(tmp_path):
         for name, text in texts.items():
             (tmp_path / name).write_bytes(text.replace(b"\n", newline))
         flags = [*options, *([] if style == "merge" else [f"--{style}"])]
-        path.write_bytes(git(tmp_path, "merge-file", "-p", *flags, "ours", "base", "theirs").stdout)
+        merged = git(tmp_path, "merge-file", "-p", *flags, "ours", "base", "theirs", check=False)
+        path.write_bytes(merged)
         return [tomllib.loads(texts[name].decode()) for name in ("ours", "theirs")]
 
     return diverge
@@ -228,7 +212,7 @@ def test_where_nothing_can_be_written_both_sides_still_count(conflicted, home):
 def test_after_git_merge_check_all_keeps_a_helped_solve_that_was_reset(home, workspace):
     def commit():
         git(home, "add", "-A")
-        assert git(home, "commit", "-m", "Work").returncode == 0
+        git(home, "commit", "-m", "Work")
 
     write_case(home)
     write_solution(home, STARTER)
@@ -243,7 +227,7 @@ def test_after_git_merge_check_all_keeps_a_helped_solve_that_was_reset(home, wor
     git(home, "switch", "desk")
     workspace.progress.record("MY-1", Verdict.FAILING)
     commit()
-    assert b"CONFLICT" in git(home, "merge", "laptop").stdout
+    assert b"CONFLICT" in git(home, "merge", "laptop", check=False)
     assert "merge conflict" in run("check", "--all").stderr
     assert run_json("stats")["faults"] == [{"fault": "being practised", "unaided": 0, "helped": 1}]
 
@@ -271,85 +255,10 @@ def test_kept_inputs_are_joined_and_no_counterexample_changes_its_version(path, 
     assert not {"(1,)", "(3,)"} & {*inputs.counterexamples("new")}
 
 
-@pytest.mark.parametrize(
-    ("name", "mentions"),
-    [
-        ("progress (laptop's conflicted copy 2026-01-05).toml", 1),
-        ("progress (Copie en conflit de laptop 2026-01-05).toml", 1),
-        ("progress.sync-conflict-20260105-091500-ABCDEFG.toml", 1),
-        ("progress_conflict-20260105-091500.toml", 1),
-        ("progress 2.toml", 1),
-        ("progress-notes.toml", 0),
-        ("progress.toml.conflict-9f2c41d07b3e", 0),
-    ],
-)
-def test_a_conflicted_copy_is_mentioned_once_and_left_alone(
-    path, workspace, warned, name, mentions
-):
-    workspace.progress.start("MY-1")
-    path.with_name(name).write_bytes(path.read_bytes())
-    for case_id in ("MY-2", "MY-3"):
-        Progress(path, lambda _: None).start(case_id)  # the file that won arrives
-        assert case_id in workspace.progress.entries()
-    assert [name in warning for warning in warned] == [True] * mentions
-    assert path.with_name(name).exists()
-
-
-def test_a_copy_is_mentioned_when_the_file_itself_is_gone(path, workspace, warned):
-    path.with_name("progress (1).toml").touch()
-    assert workspace.progress.entries() == {}
-    assert "progress (1).toml" in warned[0]
-
-
-@pytest.mark.parametrize("command", ["start", "check"])
-def test_a_conflicted_copy_of_a_solution_is_mentioned(home, command):
-    write_case(home)
-    solution = write_solution(home, STARTER)
-    for name in ("my_1 (conflicted copy).py", "my_12 (conflicted copy).py", "my_1_old.py"):
-        solution.with_name(name).touch()
-    (warning,) = run(command, "my-1").stderr.splitlines()
-    assert "my_1 (conflicted copy).py" in warning
-
-
-def test_a_conflicted_copy_of_a_project_s_folder_is_mentioned(tmp_path):
-    for name in ("my_1", "my_1 (conflicted copy)", "my_12", "my_1_old"):
-        (tmp_path / name).mkdir()
-    (warning,) = copy_warnings(tmp_path / "my_1")
-    assert "my_1 (conflicted copy)" in warning
-
-
 def test_the_documented_way_to_take_a_copy_in(path, workspace):
     workspace.progress.record("MY-1", Verdict.SOLVED)
     path.rename(path.with_name("copy"))
     workspace.progress.take_help("MY-1", ["hint-1"])
-    git(path.parent, "merge-file", "progress.toml", "/dev/null", "copy")
+    git(path.parent, "merge-file", "progress.toml", "/dev/null", "copy", check=False)
     entry = workspace.progress.entry("MY-1")
     assert (entry.status, entry.help_taken) == (Status.SOLVED, ("hint-1",))
-
-
-def test_git_add_takes_the_work_and_no_lock(home, workspace):
-    workspace.progress.start("MY-1")
-    workspace.settings.set("theme", "nord")
-    Inputs(workspace.history_folder("MY-1"), pytest.fail).keep("(1,)")
-    (workspace.folder / ".imported.sqlite.lock").touch()
-    git(home, "init")
-    git(home, "add", "-A")
-    added = git(workspace.folder, "ls-files").stdout.decode().split()
-    assert added == [".history/MY-1/inputs.toml", "progress.toml", "settings.toml"]
-
-
-def test_the_user_s_own_gitignore_only_gains_a_line(path, workspace):
-    ignore = path.with_name(".gitignore")
-    ignore.write_bytes(b"notes")
-    for case_id in ("MY-1", "MY-2"):
-        workspace.progress.start(case_id)
-    assert ignore.read_bytes() == b"notes\n/.*.lock\n"
-
-
-def test_the_lock_is_the_one_that_every_release_takes(path, workspace, monkeypatch):
-    monkeypatch.setattr(locking, "_LOCK_SECONDS", 0)
-    with (
-        filelock.FileLock(path.with_name(".progress.toml.lock")),
-        pytest.raises(WorkbenchError, match="another fm-workbench holds it"),
-    ):
-        workspace.progress.start("MY-1")

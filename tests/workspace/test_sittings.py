@@ -1,10 +1,10 @@
 import shutil
-import subprocess
 from datetime import timedelta
 
 import pytest
 
 from tests.commands import run
+from tests.git import git
 from tests.own_cases import RIGHT, files_in, pages, report_on, write_case, write_solution
 from tests.sittings import Clocks
 from workbench.workspace.sittings import read_sittings
@@ -144,13 +144,9 @@ def test_rebuilding_lost_progress_adds_no_solve(workspace):
 
 @pytest.mark.parametrize("one_clone", [False, True], ids=["two machines", "two branches"])
 def test_git_merges_one_sitting_that_went_on_in_two_places(workspace, tmp_path, clocks, one_clone):
-    def git(space, *words):
-        who = ["-c", "user.name=a", "-c", "user.email=a@example.org", "-c", "commit.gpgsign=false"]
-        subprocess.run(["git", *who, *words], cwd=space.root, check=True, capture_output=True)
-
     def commit(space):
-        git(space, "add", "user_solutions/sittings", "user_solutions/cases")
-        git(space, "commit", "-m", "work")
+        git(space.root, "add", "user_solutions/sittings", "user_solutions/cases")
+        git(space.root, "commit", "-m", "work")
 
     def work_on(space, hint):
         work = on_screen(space)
@@ -159,16 +155,16 @@ def test_git_merges_one_sitting_that_went_on_in_two_places(workspace, tmp_path, 
         commit(space)
 
     command(workspace).start()
-    git(workspace, "init", "-b", "main")
+    git(workspace.root, "init", "-b", "main")
     commit(workspace)
     other = workspace if one_clone else Workspace(tmp_path / "laptop", print)
     if not one_clone:
         shutil.copytree(workspace.root, other.root)
-    git(other, "switch", "-c", "there")
+    git(other.root, "switch", "-c", "there")
     work_on(other, "hint-1")
-    git(workspace, "switch", "main")
+    git(workspace.root, "switch", "main")
     work_on(workspace, "hint-2")
-    git(workspace, "pull", "--no-rebase", "--no-edit", str(other.root), "there")
+    git(workspace.root, "pull", "--no-rebase", "--no-edit", str(other.root), "there")
     (sitting,) = read_sittings(workspace.folder, pytest.fail)
     assert (sitting.seconds, set(sitting.help)) == (100 if one_clone else 200, {"hint-1", "hint-2"})
 

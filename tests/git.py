@@ -1,0 +1,17 @@
+"""Runs git apart from the user's own settings."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+
+
+def git(folder, *words, check=True):
+    """The bytes that it printed."""
+    who = ["-c", "user.name=Tester", "-c", "user.email=tester@example.invalid"]
+    env = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
+    command = ["git", *who, *words]
+    return subprocess.run(command, cwd=folder, env=env, check=check, capture_output=True).stdout
