@@ -22,8 +22,7 @@ from workbench.tui.screens import palette
 palette._NOT_COMMANDS += ('app.quit',)
 patch('textual.app.App.suspend', nullcontext).start()
 patch('workbench.tui.screens.bench.stop_in_pdb').start()
-patch('workbench.tui.screens.importing._paths', lambda _: []).start()
-patch('workbench.tui.screens.harvesting._path', lambda _: Path('nowhere')).start()
+patch('workbench.tui.widgets.field.Field.paths', lambda *_, **__: [Path('nowhere')]).start()
 """
 
 

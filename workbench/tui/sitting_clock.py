@@ -5,12 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 from rich.text import Text
-from textual.screen import Screen
 
 from workbench.errors import WorkbenchError
 from workbench.present.progress_wording import countdown
 from workbench.tui.lines import line
-from workbench.tui.screens.notices import Confirm
+from workbench.tui.screens.base import Page
+from workbench.tui.screens.notices import confirm
 from workbench.tui.screens.timeline import Timeline
 from workbench.workspace.sittings import Ending
 from workbench.workspace.work import Work
@@ -21,7 +21,7 @@ _TICK_SECONDS = 0.25
 
 class SittingClock:
     def __init__(
-        self, bench: Screen[Any], work: Work, draw: Callable[[], None], busy: Callable[[], bool]
+        self, bench: Page[Any], work: Work, draw: Callable[[], None], busy: Callable[[], bool]
     ) -> None:
         """`draw` repaints the top bar. While the user is `busy` typing, no dialog opens."""
         self._bench, self._work, self._log = bench, work, work.log
@@ -59,17 +59,9 @@ class SittingClock:
 
     def withholds_help(self) -> bool:
         """If so, it asks whether to stop the clock."""
-
-        def stop(agreed: bool | None) -> None:
-            if agreed:
-                try:
-                    self._log.stop_timer(self._work.entry)
-                except WorkbenchError as error:
-                    self._work.workspace.warn(str(error))
-
         if running := self.running:
             question = "There are no hints while the clock runs. Stop the clock?"
-            self._bench.app.push_screen(Confirm(question), stop)
+            confirm(self._bench, question, lambda: self._log.stop_timer(self._work.entry))
         return running
 
     def _save_aside(self) -> None:

@@ -56,7 +56,7 @@ class Harvest:
         self._not_running: list[str] = []
 
     def run(
-        self, limit: int, tell: Callable[[str], None] = lambda _: None
+        self, limit: int, tell: Callable[[str], object] = lambda _: None
     ) -> Generator[Made | Skipped]:
         """In the history's order. Other threads call `tell` with what they are doing."""
         idle: queue.LifoQueue[Bench] = queue.LifoQueue()

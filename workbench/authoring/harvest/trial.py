@@ -51,7 +51,7 @@ class Bench(NamedTuple):
 
 
 class Trial:
-    def __init__(self, fix: Fix, bench: Bench, tell: Callable[[str], None]) -> None:
+    def __init__(self, fix: Fix, bench: Bench, tell: Callable[[str], object]) -> None:
         self._fix, self._bench, self._tell = fix, bench, tell
         roots, plugins = roots_of(fix.repair, fix.sources), plugins_for(fix.repair, bench.python)
         self._evidence = Evidence(Suite(roots=roots, plugins=plugins))

@@ -2,14 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import ClassVar, TypeVar
 
 from textual import events
+from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
+from textual.containers import Vertical
 from textual.screen import ModalScreen, Screen
+from textual.widget import Widget
+from textual.widgets import Static
 
 from workbench.errors import WorkbenchError
+from workbench.text import visible
+from workbench.tui.widgets.bars import KeyBar
 from workbench.tui.widgets.field import Field
 from workbench.tui.widgets.pane import TextPane
 
@@ -18,9 +25,8 @@ T = TypeVar("T")
 WIDE = (110, 30)
 SHORT_ROWS = 18
 
-HELP = Binding("question_mark", "app.help", "Help", key_display="?", tooltip="List these keys")
+ENTER = partial(Binding, "enter", key_display="enter")
 NEXT = Binding("n", "app.next_case", "Next", tooltip="Open the suggested case")
-QUIT = Binding("q", "app.quit", "Quit")
 
 
 class Page(Screen[T], inherit_bindings=False):
@@ -30,8 +36,8 @@ class Page(Screen[T], inherit_bindings=False):
         Binding("tab", "app.focus_next", "Next pane", show=False),
         Binding("shift+tab", "app.focus_previous", "Previous pane", show=False),
         Binding("z", "zoom", "Zoom", show=False, tooltip="Let this pane fill the screen, or not"),
-        HELP,
-        QUIT,
+        Binding("question_mark", "app.help", "Help", tooltip="List these keys"),
+        Binding("q", "app.quit", "Quit"),
     ]
     ALLOW_IN_MAXIMIZED_VIEW = "#top, KeyBar"
     ALLOW_SELECT = False
@@ -70,8 +76,25 @@ class Dialog(Page[T], ModalScreen[T]):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Close")]
 
+    def __init__(self, *parts: Widget) -> None:
+        super().__init__()
+        self._parts = parts
+
+    def compose(self) -> ComposeResult:
+        yield from (Vertical(*self._parts, classes="box"), KeyBar())
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "zoom"
+
+
+class Sentence(Dialog[T]):
+    """A small box that holds a few words, and its keys."""
+
+    def __init__(self, words: str) -> None:
+        super().__init__(Static(visible(words), markup=False), KeyBar())
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(*self._parts, classes="box small")
 
 
 class Prompt(Dialog[None]):
@@ -83,8 +106,9 @@ class Prompt(Dialog[None]):
         Binding("down", "scroll_by(1)", show=False),
     ]
 
-    def __init__(self, field: Field, pane: TextPane) -> None:
-        super().__init__()
+    def __init__(self, field: Field, pane: TextPane, around: Widget | None = None) -> None:
+        """The field may stand in a row that is `around` it."""
+        super().__init__(around or field, pane)
         self._field, self._pane = field, pane
         pane.can_focus = False
 

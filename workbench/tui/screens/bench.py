@@ -27,7 +27,7 @@ from workbench.tui.screens.base import NEXT, Page
 from workbench.tui.screens.debrief import Debrief
 from workbench.tui.screens.hints import Hints, WrongTurn
 from workbench.tui.screens.history import HistoryScreen
-from workbench.tui.screens.notices import Confirm, Notice
+from workbench.tui.screens.notices import Confirm, Notice, confirm
 from workbench.tui.screens.trial import Trial
 from workbench.tui.sitting_clock import SittingClock
 from workbench.tui.widgets.bars import Bar, KeyBar
@@ -39,10 +39,11 @@ if TYPE_CHECKING:
     from workbench.tui.widgets.editor import Editor
 
 _FRAME_SECONDS = 0.02
+_TRACE = "Step forwards and backwards through this fixture"
 _WHY = "Ask why about the part of the result that is wrong"
 
 KEYS = [
-    Binding("delete", "forget", "Remove", key_display="del", tooltip="Remove this input of yours"),
+    Binding("delete", "forget", "Remove", tooltip="Remove this input of yours"),
     replace(NEXT, action="next_case"),
     Binding("b", "debrief", "Debrief", tooltip="Compare your repair with ours"),
     Binding("w", "wrong_turn", "Why", tooltip="Explain why this known wrong turn fails"),
@@ -52,13 +53,7 @@ KEYS = [
     Binding("c", "show('contract')", "Contract", tooltip="Show the contract again"),
     Binding("h", "hints", "Hint", tooltip="Get help, one step at a time"),
     Binding("h", "stop_clock", "Stop the clock", show=False, tooltip="End the timing, for hints"),
-    Binding(
-        "t",
-        "trace",
-        "Trace",
-        priority=True,
-        tooltip="Step forwards and backwards through this fixture",
-    ),
+    Binding("t", "trace", "Trace", priority=True, tooltip=_TRACE),
     Binding("w", "why", "Why", show=False, priority=True, tooltip=_WHY),
     Binding("W", "why_anyway", "Why", show=False, priority=True, tooltip=_WHY),
     Binding("l", "lines", "Lines", tooltip="Mark the lines that the fixtures run"),
@@ -136,9 +131,8 @@ class Bench(Page[None]):
 
     def action_show(self, pane: str) -> None:
         if self.has_class("-short"):
-            self.app.push_screen(
-                Notice(TERMS[self.work.case.kind].contract, contract(self.work.case))
-            )
+            case = self.work.case
+            self.app.push_screen(Notice(TERMS[case.kind].contract, contract(case)))
             return
         self.minimize()
         self.set_class(pane == "code", "-code")
@@ -193,35 +187,31 @@ class Bench(Page[None]):
     def leave_editor(self, then: Callable[[], object]) -> None:
         """Typing that cannot be saved is dropped only if the user says so."""
 
-        def leave(agreed: bool | None = True) -> None:
-            if agreed:
-                if editor := self.editor:
-                    self.editor = None
-                    self.set_focus(self.panes.fixtures)
-                    editor.remove()
-                    self.panes.go_to(editor.place)
-                    self.remove_class("-editing")
-                    self.live.check.look()
-                    self.call_later(self.live.draw)  # after the news of that save
-                then()
+        def leave() -> None:
+            if editor := self.editor:
+                self.editor = None
+                self.set_focus(self.panes.fixtures)
+                editor.remove()
+                self.panes.go_to(editor.place)
+                self.remove_class("-editing")
+                self.live.check.look()
+                self.call_later(self.live.draw)  # after the news of that save
+            then()
 
         if self.editor is None or self.editor.save():
             leave()
         elif not isinstance(self.app.screen, Confirm):
-            self.app.push_screen(Confirm("Your last changes cannot be saved. Drop them?"), leave)
+            confirm(self, "Your last changes cannot be saved. Drop them?", leave)
 
     def action_reset(self) -> None:
-        def reset(agreed: bool | None) -> None:
-            if agreed:
-                with self.reporting():
-                    self.work.reset()
-                    self.state.forget()
-                    self._debriefed = False
-                    self.live.check.look(again=True)
-                    self.notify("Back at the starter. Press v to restore the old text.")
+        def reset() -> None:
+            self.work.reset()
+            self.state.forget()
+            self._debriefed = False
+            self.live.check.look(again=True)
+            self.notify("Back at the starter. Press v to restore the old text.")
 
-        question = "Go back to the starter? Your present text stays in the history (v)."
-        self.app.push_screen(Confirm(question), reset)
+        confirm(self, "Go back to the starter? Your present text stays in the history (v).", reset)
 
     def action_hints(self) -> None:
         self.app.push_screen(Hints(self.live))
@@ -233,17 +223,15 @@ class Bench(Page[None]):
         if self.clock.withholds_help():
             return
 
-        def explain(agreed: bool | None) -> None:
-            if agreed:
-                with self.reporting():
-                    self.work.take_help(ATTEMPT)
-                    self.app.push_screen(WrongTurn(self.live))
+        def explain() -> None:
+            self.work.take_help(ATTEMPT)
+            self.app.push_screen(WrongTurn(self.live))
 
         entry = self.work.entry
         if entry.status is Status.SOLVED or ATTEMPT in entry.help_taken:
-            explain(True)
+            explain()
         else:
-            self.app.push_screen(Confirm("Show why this fix fails? It counts as help."), explain)
+            confirm(self, "Show why this fix fails? It counts as help.", explain)
 
     def action_debrief(self) -> None:
         self.app.push_screen(Debrief(self.work))

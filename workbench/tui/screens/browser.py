@@ -1,6 +1,7 @@
 """The first screen: the cases by category, and a preview of one."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -18,8 +19,8 @@ from workbench.practice.standing import by_pack, next_in_pack
 from workbench.text import count
 from workbench.tui.context import Context, OpenCase
 from workbench.tui.lines import line, prose
-from workbench.tui.screens.base import NEXT, Page
-from workbench.tui.screens.notices import Confirm, Notice
+from workbench.tui.screens.base import ENTER, NEXT, Page
+from workbench.tui.screens.notices import Notice, confirm
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.case_tree import CaseTree
 from workbench.tui.widgets.field import Field
@@ -28,6 +29,7 @@ from workbench.workspace.progress import Entry, Status
 
 _FILTERS = (None, Status.NEW, Status.STARTED, Status.SOLVED)
 _FOLLOW_THE_PACK = "n opens the pack's next case. Or pick any, and press enter."
+_SEARCH = "Search ids, titles, categories and contracts"
 _PAINTED_SECONDS = 0.2  # the sittings are read only once the list is on screen
 
 
@@ -35,28 +37,10 @@ class Browser(Page[None]):
     AUTO_FOCUS = "CaseTree"
     # `/` has priority so that what is typed straight after it already finds the field focused.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "enter",
-            "open",
-            "Open",
-            key_display="enter",
-            tooltip="Open the case, or fold the category",
-        ),
-        Binding(
-            "delete",
-            "remove",
-            "Remove",
-            key_display="del",
-            tooltip="Remove this pack or imported case",
-        ),
+        ENTER("open", "Open", tooltip="Open the case, or fold the category"),
+        Binding("delete", "remove", "Remove", tooltip="Remove this pack or imported case"),
         Binding("exclamation_mark", "problems", "Problems", tooltip="Show what could not be read"),
-        Binding(
-            "slash",
-            "search",
-            "Search",
-            priority=True,
-            tooltip="Search ids, titles, categories and contracts",
-        ),
+        Binding("slash", "search", "Search", priority=True, tooltip=_SEARCH),
         Binding("f", "filter", "Filter", tooltip="Show all, new, started or solved cases"),
         NEXT,
         Binding("m", "app.map", "Map", tooltip="Show your failure map"),
@@ -74,7 +58,7 @@ class Browser(Page[None]):
         super().__init__()
         self.context, self._workspace = context, context.workspace
         self._top, self._guide = Bar(id="top"), Bar()
-        self._search = Field(placeholder="Search ids, titles, categories and contracts")
+        self._search = Field(placeholder=_SEARCH)
         self._tree, self._preview = CaseTree(self._show_preview), Preview(context)
         self._status: Status | None = None
 
@@ -177,17 +161,12 @@ class Browser(Page[None]):
         self.app.push_screen(Notice("Could not be read", prose(problems)))
 
     def action_remove(self) -> None:
-        def remove(agreed: bool | None) -> None:
-            if agreed and pack:
-                self._remove_pack(pack)
-            elif agreed and case_id:
-                self._remove(case_id)
-
-        case_id, pack = self.highlighted, self._tree.pack
-        question = f"Remove the imported case {case_id}? Your solution and progress stay."
-        if pack:
+        if pack := self._tree.pack:
             question = f"Remove the whole pack {pack}? Your solutions and progress stay."
-        self.app.push_screen(Confirm(question), remove)
+            confirm(self, question, partial(self._remove_pack, pack))
+        elif case_id := self.highlighted:
+            question = f"Remove the imported case {case_id}? Your solution and progress stay."
+            confirm(self, question, partial(self._remove, case_id))
 
     @work(thread=True)
     def _remove_pack(self, name: str) -> None:

@@ -4,21 +4,17 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 
 from textual import work
-from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.widgets import Static
 
 from workbench.authoring.drills.make import make_drill
 from workbench.errors import WorkbenchError
 from workbench.sandbox.sandbox import Cancelled, Sandbox
 from workbench.tui.context import Context, OpenCase
-from workbench.tui.screens.base import Dialog
-from workbench.tui.widgets.bars import KeyBar
+from workbench.tui.screens.base import Sentence
 from workbench.workspace.progress import Status
 from workbench.workspace.workspace import Workspace
 
 
-class Drilling(Dialog[None]):
+class Drilling(Sentence[None]):
     """Closing it ends the search, which may be long in a large project."""
 
     def __init__(
@@ -30,15 +26,10 @@ class Drilling(Dialog[None]):
         failed: Callable[[], object] | None = None,
     ) -> None:
         """`made` stands in for opening the drill, and `failed` for saying why there is none."""
-        super().__init__()
+        super().__init__("Planting a fresh fault…")
         self._source, self._fault, self._made, self._failed = source, fault, made, failed
         self._workspace, self._sandbox = context.workspace, Sandbox(many_jobs=True)
         self._solved = [i for i, e in context.entries().items() if e.status is Status.SOLVED]
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="box small"):
-            yield Static("Planting a fresh fault…")
-            yield KeyBar()
 
     def on_mount(self) -> None:
         self._make()

@@ -1,13 +1,9 @@
 """Harvests cases from a git repository, from inside the workbench."""
 
-import os
-import shlex
+from functools import partial
 from pathlib import Path
 
 from textual import work
-from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.message import Message
 from textual.worker import get_current_worker
 
 from workbench.authoring.harvest.harvest import Harvest
@@ -17,7 +13,6 @@ from workbench.model.limits import HARVEST_CASES
 from workbench.sandbox.sandbox import Cancelled
 from workbench.tui.lines import Block, line, prose
 from workbench.tui.screens.base import Prompt
-from workbench.tui.widgets.bars import KeyBar
 from workbench.tui.widgets.case_tree import progress_bar
 from workbench.tui.widgets.field import Field
 from workbench.tui.widgets.pane import TextPane
@@ -32,13 +27,6 @@ _INTRODUCTION = (
 _MOST_SHOWN = 200
 
 
-class Harvested(Message):
-    def __init__(self, news: str | Made | Skipped | list[Block]) -> None:
-        """What is being done, what came of a commit, or the last words."""
-        super().__init__()
-        self.news = news
-
-
 class Harvesting(Prompt):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(Field(placeholder="Repository"), TextPane("Harvest", prose(_INTRODUCTION)))
@@ -47,24 +35,20 @@ class Harvesting(Prompt):
         self._rows: list[Block] = []
         self._made, self._doing = 0, ""
 
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="box"):
-            yield from (self._field, self._pane)
-        yield KeyBar()
-
     def on_input_submitted(self) -> None:
-        if (typed := self._field.value.strip()) and not self._busy:
+        if self._field.value.strip() and not self._busy:
             self._busy, self._rows, self._made = True, [], 0
-            self.on_harvested(Harvested("Reading the history"))
-            self._run(_path(typed))
+            self._show("Reading the history")
+            self._run(*self._field.paths(several=False))
 
     def on_unmount(self) -> None:
         self.workers.cancel_node(self)
         if self._harvest:
             self._harvest.stop()
 
-    def on_harvested(self, message: Harvested) -> None:
-        if isinstance(news := message.news, list):
+    def _show(self, news: str | Made | Skipped | list[Block]) -> None:
+        """What is being done, what came of a commit, or the last words."""
+        if isinstance(news, list):
             self._busy = False
             self._pane.show([*news, Block(), *self._rows])
             return
@@ -80,9 +64,7 @@ class Harvesting(Prompt):
 
     @work(thread=True)
     def _run(self, path: Path) -> None:
-        def tell(news: str | Made | Skipped | list[Block]) -> None:
-            self.post_message(Harvested(news))
-
+        tell = partial(self.call_later, self._show)
         try:
             self._harvest = harvest = Harvest(self._workspace.root, path)
             if get_current_worker().is_cancelled:
@@ -103,12 +85,3 @@ def _row(outcome: Made | Skipped) -> Block:
     if isinstance(outcome, Made):
         return Block(line((f"{outcome.id}  ", "good"), outcome.title), commit)
     return Block(line((f"skipped: {outcome.reason}", "muted")), commit)
-
-
-def _path(typed: str) -> Path:
-    """As typed, or quoted as a terminal quotes a dropped folder."""
-    try:
-        (word,) = [typed] if os.path.exists(os.path.expanduser(typed)) else shlex.split(typed)
-    except ValueError:
-        word = typed
-    return Path(os.path.expanduser(word or typed))

@@ -3,33 +3,25 @@
 from typing import ClassVar
 
 from textual import work
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.binding import BindingType
 
 from workbench.model.hints import ATTEMPT, REPAIR, HelpStep, help_steps
 from workbench.tui.lines import Block, failures, prose, section
 from workbench.tui.listings import diff
 from workbench.tui.live_case import LiveCase
-from workbench.tui.screens.base import Dialog
-from workbench.tui.screens.notices import Confirm
-from workbench.tui.widgets.bars import KeyBar
+from workbench.tui.screens.base import ENTER, Dialog
+from workbench.tui.screens.notices import confirm
 from workbench.tui.widgets.pane import TextPane
 from workbench.workspace.progress import Status
 
 
 class _Steps(Dialog[None]):
     def __init__(self, live: LiveCase, title: str) -> None:
-        super().__init__()
+        self._pane = TextPane(title)
+        super().__init__(self._pane)
         self._live, self._work = live, live.work
         self._steps = help_steps(live.work.case)
-        self._pane = TextPane(title)
         self._evidence: list[Block] | None = None
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="box"):
-            yield self._pane
-        yield KeyBar()
 
     def on_mount(self) -> None:
         self.draw()
@@ -57,9 +49,7 @@ class _Steps(Dialog[None]):
 
 
 class Hints(_Steps):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "reveal", "Reveal the next step", key_display="enter"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [ENTER("reveal", "Reveal the next step")]
 
     def __init__(self, live: LiveCase) -> None:
         super().__init__(live, "Hints")
@@ -74,19 +64,17 @@ class Hints(_Steps):
 
     def action_reveal(self) -> None:
         if self._steps[self._shown].name == REPAIR:
-            question = "Show our repair? It gives the whole answer away."
-            self.app.push_screen(Confirm(question), self._reveal)
+            confirm(self, "Show our repair? It gives the whole answer away.", self._reveal)
         else:
-            self._reveal(True)
+            self._reveal()
 
-    def _reveal(self, agreed: bool | None) -> None:
-        if agreed:
-            self._shown += 1
-            with self.reporting():
-                self._work.reveal(self._shown)
-            self.draw()
-            self._pane.show_from(self._pane.row_of(self._newest))
-            self.refresh_bindings()
+    def _reveal(self) -> None:
+        self._shown += 1
+        with self.reporting():
+            self._work.reveal(self._shown)
+        self.draw()
+        self._pane.show_from(self._pane.row_of(self._newest))
+        self.refresh_bindings()
 
     def draw(self) -> None:
         blocks: list[Block] = []
@@ -109,7 +97,5 @@ class WrongTurn(_Steps):
         super().__init__(live, "The known wrong turn")
 
     def draw(self) -> None:
-        blocks = [
-            block for step in self._steps if step.name == ATTEMPT for block in self._blocks(step)
-        ]
-        self._pane.show(blocks, keep_place=True)
+        steps = (step for step in self._steps if step.name == ATTEMPT)
+        self._pane.show([block for step in steps for block in self._blocks(step)], keep_place=True)

@@ -10,8 +10,8 @@ from textual.containers import Container
 from workbench.model.snapshot import Snapshot
 from workbench.tui.lines import line, prose, score, spread
 from workbench.tui.listings import diff
-from workbench.tui.screens.base import Page
-from workbench.tui.screens.notices import Confirm
+from workbench.tui.screens.base import ENTER, Page
+from workbench.tui.screens.notices import confirm
 from workbench.tui.widgets.bars import Bar, KeyBar
 from workbench.tui.widgets.pane import RowList, TextPane
 from workbench.workspace.history import Version, digest
@@ -23,13 +23,7 @@ _RESTORED = "Restored. The text that it replaced is in the history too."
 
 class HistoryScreen(Page[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "enter",
-            "restore",
-            "Restore",
-            key_display="enter",
-            tooltip="Restore this version, keeping the present one",
-        ),
+        ENTER("restore", "Restore", tooltip="Restore this version, keeping the present one"),
         Binding("s", "show_old", "Show", tooltip="Show versions from before you began again"),
         Binding("tab", "app.focus_next", "Next pane"),
         Binding("escape", "dismiss", "Bench", tooltip="Back to the bench"),
@@ -40,10 +34,8 @@ class HistoryScreen(Page[None]):
         self._work, self._present = work, work.solution() or Snapshot({})
         self._digest, self._versions = digest(self._present), work.history.versions()
         self._hide_before = work.entry.practising_since
-        self._list, self._diff = (
-            RowList("Versions", self._draw_row, self._show_diff),
-            TextPane("What restoring would change"),
-        )
+        self._list = RowList("Versions", self._draw_row, self._show_diff)
+        self._diff = TextPane("What restoring would change")
 
     def compose(self) -> ComposeResult:
         case = self._work.case
@@ -78,17 +70,17 @@ class HistoryScreen(Page[None]):
         self._show_diff()
 
     def action_restore(self) -> None:
-        def restore(agreed: bool | None) -> None:
-            if agreed and version:
-                with self.reporting():
-                    self._work.replace(version.read())
-                    self.notify(_RESTORED)
-                    self.dismiss()
+        version = self._versions[self._list.cursor]
 
-        if (version := self._version) and self._is_hidden(version):
-            self.app.push_screen(Confirm(f"{_HIDDEN} Restore it unseen?"), restore)
+        def restore() -> None:
+            self._work.replace(version.read())
+            self.notify(_RESTORED)
+            self.dismiss()
+
+        if self._is_hidden(version):
+            confirm(self, f"{_HIDDEN} Restore it unseen?", restore)
         else:
-            restore(True)
+            restore()
 
     @property
     def _version(self) -> Version | None:

@@ -1,19 +1,14 @@
 """Imports packs, case folders and Failure Map's files from inside the workbench."""
 
-import os
-import shlex
 from pathlib import Path
 
 from textual import work
-from textual.app import ComposeResult
-from textual.containers import Vertical
 from textual.worker import get_current_worker
 
 from workbench.errors import WorkbenchError
 from workbench.sharing.intake import import_all
 from workbench.tui.lines import Block, line, prose
 from workbench.tui.screens.base import Prompt
-from workbench.tui.widgets.bars import KeyBar
 from workbench.tui.widgets.case_tree import progress_bar
 from workbench.tui.widgets.field import Field
 from workbench.tui.widgets.pane import TextPane
@@ -33,15 +28,10 @@ class Import(Prompt):
         self.first_case: str | None = None
         """Of the pack that was imported."""
 
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="box"):
-            yield from (self._field, self._pane)
-        yield KeyBar()
-
     def on_input_submitted(self) -> None:
-        if (typed := self._field.value.strip()) and not self._importing:
+        if self._field.value.strip() and not self._importing:
             self._importing = True
-            self._import(_paths(typed))
+            self._import(self._field.paths())
 
     @work(thread=True)
     def _import(self, paths: list[Path]) -> None:
@@ -64,12 +54,3 @@ class Import(Prompt):
             blocks = prose(str(error), "warn")
         self.call_later(self._pane.show, blocks)
         self._importing = False
-
-
-def _paths(typed: str) -> list[Path]:
-    """One path as typed, or several quoted as a terminal quotes dropped files."""
-    try:
-        words = [typed] if os.path.exists(os.path.expanduser(typed)) else shlex.split(typed)
-    except ValueError:
-        words = [typed]
-    return [Path(os.path.expanduser(word)) for word in words]

@@ -1,18 +1,13 @@
 """Small dialogs: something to read, a question, and the help."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
 from textual.screen import Screen
-from textual.widgets import Static
 
-from workbench.text import visible
 from workbench.tui.lines import Block, line, prose, section
-from workbench.tui.screens.base import Dialog, Page
-from workbench.tui.widgets.bars import KeyBar
+from workbench.tui.screens.base import Dialog, Page, Sentence
 from workbench.tui.widgets.pane import TextPane
 
 _INTRODUCTION = (
@@ -27,13 +22,7 @@ _MARKS = (
 
 class Notice(Dialog[None]):
     def __init__(self, title: str, blocks: Sequence[Block]) -> None:
-        super().__init__()
-        self._pane = TextPane(title, blocks)
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="box"):
-            yield self._pane
-        yield KeyBar()
+        super().__init__(TextPane(title, blocks))
 
 
 class Help(Notice):
@@ -60,7 +49,7 @@ class Help(Notice):
         super().__init__("Help", blocks)
 
 
-class Confirm(Dialog[bool]):
+class Confirm(Sentence[bool]):
     """Only `y` agrees, so that a repeated `enter` cannot."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -69,11 +58,13 @@ class Confirm(Dialog[bool]):
         Binding("escape", "dismiss(False)", show=False),
     ]
 
-    def __init__(self, question: str) -> None:
-        super().__init__()
-        self._question = question
 
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="box small"):
-            yield Static(visible(self._question), markup=False)
-            yield KeyBar()
+def confirm(page: Page[Any], question: str, then: Callable[[], object]) -> None:
+    """Do it if the user agrees, and show any error that comes of it."""
+
+    def answered(agreed: bool | None) -> None:
+        if agreed:
+            with page.reporting():
+                then()
+
+    page.app.push_screen(Confirm(question), answered)

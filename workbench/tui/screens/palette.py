@@ -10,16 +10,14 @@ from itertools import chain, islice
 from typing import Any, ClassVar
 
 from rich.text import Text
-from textual.app import App, ComposeResult
+from textual.app import App
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
 from textual.fuzzy import Matcher
 from textual.screen import Screen
 
 from workbench.tui.context import OpenCase
 from workbench.tui.lines import line, spread
-from workbench.tui.screens.base import Dialog
-from workbench.tui.widgets.bars import KeyBar
+from workbench.tui.screens.base import ENTER, Dialog
 from workbench.tui.widgets.field import Field
 from workbench.tui.widgets.pane import RowList
 from workbench.workspace.workspace import Workspace
@@ -46,7 +44,7 @@ class _Query(Field):
     """The keys are the field's, so that they act in step with the typing around them."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "screen.choose", "Choose", key_display="enter"),
+        ENTER("screen.choose", "Choose"),
         Binding("up", "screen.move(-1)", show=False),
         Binding("down", "screen.move(1)", show=False),
         Binding("pageup", "screen.page(-1)", show=False),
@@ -58,17 +56,12 @@ class Palette(Dialog[None]):
     def __init__(
         self, title: str, find: Callable[[str], Iterable[Command]], query: str = ""
     ) -> None:
-        super().__init__()
         self._find = find
         self._found: list[Command] = []
         self.field = _Query(query, placeholder="Type to search")
         self._list = RowList(title, self._draw_row, lambda: None)
         self._list.can_focus = False
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="box"):
-            yield from (self.field, self._list)
-        yield KeyBar()
+        super().__init__(self.field, self._list)
 
     def on_mount(self) -> None:
         self.watch(self.field, "value", self._narrow)

@@ -13,7 +13,7 @@ from workbench.tui.context import Context
 from workbench.tui.screens.base import Page
 from workbench.tui.screens.bench import KEYS, Bench
 from workbench.tui.screens.finders import file_finder, text_finder
-from workbench.tui.screens.notices import Confirm
+from workbench.tui.screens.notices import confirm
 from workbench.tui.widgets.project_panes import ProjectPanes
 from workbench.workspace.progress import Status
 from workbench.workspace.work import Work
@@ -33,20 +33,8 @@ _FOR_FILES = [
     Binding("slash", "find_text", "Search", priority=True, tooltip="Search the text of every file"),
     Binding("a", "add_test", "Add test", priority=True, tooltip="Write a test of your own"),
     Binding("s", "reveal", "Show", tooltip="Show the hidden test that fails"),
-    Binding(
-        "left_square_bracket",
-        "frame(-1)",
-        "Caller",
-        show=False,
-        tooltip="Open the traceback's frame above",
-    ),
-    Binding(
-        "right_square_bracket",
-        "frame(1)",
-        "Callee",
-        show=False,
-        tooltip="Open the traceback's frame below",
-    ),
+    Binding("[", "frame(-1)", "Caller", show=False, tooltip="Open the traceback's frame above"),
+    Binding("]", "frame(1)", "Callee", show=False, tooltip="Open the traceback's frame below"),
     Binding("enter", "frame(0)", "Open the failure's line, or the test", show=False),
 ]
 
@@ -99,14 +87,12 @@ class ProjectBench(Bench, inherit_bindings=False):
         if self.clock.withholds_help():
             return
 
-        def reveal(agreed: bool | None) -> None:
-            if agreed:
-                with self.reporting():
-                    self.work.reveal_hidden()
-                    self.live.draw()
+        def reveal() -> None:
+            self.work.reveal_hidden()
+            self.live.draw()
 
         counts = " It counts as help." * (self.work.entry.status is not Status.SOLVED)
-        self.app.push_screen(Confirm(f"Show the hidden test that fails?{counts}"), reveal)
+        confirm(self, f"Show the hidden test that fails?{counts}", reveal)
 
     def editable_place(self) -> Location:
         if self.panes.place.file not in self._files().files:

@@ -3,15 +3,12 @@
 from dataclasses import replace
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Vertical
 
 from workbench.model.case import Kind
 from workbench.present.progress_wording import tally, timeline
 from workbench.tui.lines import Block, line, prose
 from workbench.tui.screens.base import NEXT, Dialog
-from workbench.tui.widgets.bars import KeyBar
 from workbench.tui.widgets.pane import TextPane
 from workbench.workspace.sittings import Ending, Sitting
 
@@ -25,24 +22,15 @@ class Timeline(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [replace(NEXT, action="next_case")]
 
     def __init__(self, sitting: Sitting, kind: Kind) -> None:
-        super().__init__()
-        self._sitting, self._kind = sitting, kind
-        self._solved = sitting.outcome is Ending.SOLVED
-
-    def compose(self) -> ComposeResult:
-        timer = self._sitting.timer
+        timer = sitting.timer
         assert timer
-        blocks = moments(self._sitting, self._kind)
-        title = (
-            "Solved" if self._solved else "The clock is stopped" if timer.stopped else "Time is up"
-        )
+        self._solved, blocks = sitting.outcome is Ending.SOLVED, moments(sitting, kind)
+        title = "Solved"
         if not self._solved:
+            title = "The clock is stopped" if timer.stopped else "Time is up"
             blocks += prose("Nothing is lost. Press esc to go on, with hints.")
-        pane = TextPane(title, blocks)
+        super().__init__(pane := TextPane(title, blocks))
         pane.set_titles(title, f"{timer.minutes:g} min")
-        with Vertical(classes="box"):
-            yield pane
-        yield KeyBar()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self._solved if action == "next_case" else super().check_action(action, parameters)

@@ -33,7 +33,7 @@ KEYS = [
     _key("o", "move('out', False)", "Out of this call", "Out"),
     _key("O", "move('out', True)", "Back to the line that made this call"),
     _key("a", "watch", "Watch a value, here and after every save", "Watch"),
-    _key("delete", "unwatch", "Stop watching this value", "Unwatch", "del"),
+    _key("delete", "unwatch", "Stop watching this value", "Unwatch"),
     _key("l", "find_line", "To a line that you choose. A click does the same", "Line"),
     _key("v", "visit(False)", "To the next visit of this line"),
     _key("V", "visit(True)", "To the previous visit of this line"),

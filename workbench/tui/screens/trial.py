@@ -3,9 +3,8 @@
 from typing import ClassVar
 
 from textual import work
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 from textual.widgets import Label
 
 from workbench.errors import WorkbenchError
@@ -17,7 +16,6 @@ from workbench.text import one_line
 from workbench.tui.lines import Block, labelled, prose
 from workbench.tui.live_case import LiveCase
 from workbench.tui.screens.base import Prompt
-from workbench.tui.widgets.bars import KeyBar
 from workbench.tui.widgets.field import Field
 from workbench.tui.widgets.pane import TextPane
 
@@ -43,16 +41,11 @@ class Trial(Prompt):
 
     def __init__(self, live: LiveCase, start: Result) -> None:
         call = (start.input or "solve()").partition("\n")[0]
-        arguments = one_line(call.removeprefix("solve(").removesuffix(")"))
-        super().__init__(_Arguments(arguments), TextPane("Try an input"))
+        field = _Arguments(one_line(call.removeprefix("solve(").removesuffix(")")))
+        row = Horizontal(Label("solve("), field, Label(")"), id="call")
+        super().__init__(field, TextPane("Try an input"), row)
         self._live = live
         self._tried: Snapshot | None = None
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="box"):
-            yield Horizontal(Label("solve("), self._field, Label(")"), id="call")
-            yield self._pane
-        yield KeyBar()
 
     def on_mount(self) -> None:
         self._live.drawn.subscribe(self, lambda _: self._follow_save())

@@ -1,6 +1,10 @@
 """A one-line input that takes no control characters."""
 
+import os
 import re
+import shlex
+from contextlib import suppress
+from pathlib import Path
 from typing import ClassVar
 
 from textual import events
@@ -37,6 +41,14 @@ class Field(Input):
         self.replace(
             visible(self.flatten(text) if _BREAK.search(text) else text), *sorted(self.selection)
         )
+
+    def paths(self, *, several: bool = True) -> list[Path]:
+        """One path as typed, or several quoted as a terminal quotes dropped files."""
+        typed, words = self.value.strip(), []
+        with suppress(ValueError):
+            words = [] if os.path.exists(os.path.expanduser(typed)) else shlex.split(typed)
+        dropped = words and all(words) and (several or len(words) == 1)
+        return [Path(os.path.expanduser(word)) for word in (words if dropped else [typed])]
 
     def flatten(self, text: str) -> str:
         """One line for a paste that has line breaks or tabs."""
