@@ -5,14 +5,13 @@ import platform
 import click
 
 from workbench import __version__
-from workbench.cli.options import json_option, workspace, workspace_option
+from workbench.cli.options import json_option, workspace
 from workbench.cli.output import say, say_json
 from workbench.sandbox.sandbox import Sandbox
 
 
 @click.command()
 @json_option
-@workspace_option
 def about(as_json: bool) -> None:
     """Show the versions, the workspace, and whether confinement is on."""
     with Sandbox() as sandbox:

@@ -8,7 +8,7 @@ import click
 
 from workbench.authoring.scaffold import TITLE, scaffold
 from workbench.authoring.verify import Verification, verify_all
-from workbench.cli.options import complete_id, json_option, workspace, workspace_option
+from workbench.cli.options import complete_id, json_option, workspace
 from workbench.cli.output import say, say_json, say_path
 from workbench.model.case import Kind
 from workbench.model.hints import ATTEMPT, REPAIR
@@ -20,7 +20,6 @@ from workbench.text import count
 @click.option("--title", default=TITLE, help="The symptom, not the cause.")
 @click.option("--category", default="My cases", show_default=True)
 @click.option("--kind", type=click.Choice([kind.value for kind in Kind]), default="function")
-@workspace_option
 def new(case_id: str, title: str, category: str, kind: str) -> None:
     """Scaffold a case of your own, and print its folder."""
     from workbench.sharing.intake import settle
@@ -41,7 +40,6 @@ def new(case_id: str, title: str, category: str, kind: str) -> None:
 )
 @click.option("--remake", is_flag=True, help="First make each case's probes.xz again.")
 @json_option
-@workspace_option
 def verify(
     ids: tuple[str, ...], mutants: bool, spoilers: bool, remake: bool, as_json: bool
 ) -> None:

@@ -13,7 +13,6 @@ from workbench.cli.options import (
     missing_workspace,
     work_on,
     workspace,
-    workspace_option,
 )
 from workbench.cli.output import say, say_json, say_prose, warn
 from workbench.model.case import Kind, Summary
@@ -42,7 +41,6 @@ from workbench.workspace.progress import Status
 @click.option("--status", type=click.Choice([s.value for s in Status], case_sensitive=False))
 @click.option("--search", metavar="TEXT", default="", help="In ids, titles, categories, contracts.")
 @json_option
-@workspace_option
 def list_(
     category: str | None, pack: str | None, status: str | None, search: str, as_json: bool
 ) -> None:
@@ -86,7 +84,6 @@ def list_(
     "--spoilers", is_flag=True, help="Add the hints and the repair. Counts as help taken."
 )
 @json_option
-@workspace_option
 def show(case_id: str, spoilers: bool, as_json: bool) -> None:
     """Show a case's contract and starter."""
     work = work_on(case_id)
@@ -98,27 +95,19 @@ def show(case_id: str, spoilers: bool, as_json: bool) -> None:
     told = spoilers or entry.debriefed
     related = workspace().catalog.related(case) if told or case.is_published else []
     if as_json:
-        public = {
-            "contract": case.contract,
-            "starter": whole_text(code.starter),
-            "scope": case.scope,
-        }
-        data = _summary(case, entry.status) | public | {"why": case.why, "credit": case.credit}
+        data = _summary(case, entry.status)
+        data |= {"contract": case.contract, "starter": whole_text(code.starter)}
+        data |= {"scope": case.scope, "why": case.why, "credit": case.credit}
         data["reproduced"] = entry.reproduced
         data["related"] = [other.id for other in related]
         if told:
             data |= {"fault": case.fault, "group": case.group}
             data |= {"investigation": [clue._asdict() for clue in case.investigation]}
         if spoilers:
-            data |= {
-                "hints": case.hints,
-                "root_cause": case.root_cause,
-                "repair": against(code.starter, code.repair),
-            }
-            data |= {
-                "failed_approach": case.failed_approach,
-                "attempt": against(code.starter, code.attempt),
-            }
+            data |= {"hints": case.hints, "root_cause": case.root_cause}
+            data["repair"] = against(code.starter, code.repair)
+            data["failed_approach"] = case.failed_approach
+            data["attempt"] = against(code.starter, code.attempt)
         say_json(data)
         return
     say(f"{case.id}  {one_line(case.title)}", bold=True)
@@ -137,14 +126,11 @@ def show(case_id: str, spoilers: bool, as_json: bool) -> None:
 
 @click.command()
 @json_option
-@workspace_option
 def stats(as_json: bool) -> None:
     """Show your progress by category, by kind of fault and by week."""
     catalog, entries = workspace().catalog, workspace().progress.entries()
     categories, faults = by_category(catalog, entries), by_fault(catalog, entries)
-    totals = {
-        key: sum(getattr(c, key) for c in categories) for key in ("total", "solved", "started")
-    }
+    totals = {k: sum(getattr(c, k) for c in categories) for k in ("total", "solved", "started")}
     so_far = solves(workspace(), entries, datetime.now(UTC))
     weeks, weak = by_week(so_far), weakest(so_far, entries)
     _warn_of_problems()

@@ -15,7 +15,6 @@ from workbench.cli.options import (
     timeout_option,
     work_on,
     workspace,
-    workspace_option,
 )
 from workbench.cli.output import say, say_json, warn
 from workbench.cli.timed import say_timeline
@@ -40,17 +39,15 @@ from workbench.workspace.work import Work
 @file_option
 @json_option
 @timeout_option
-@workspace_option
 def check(case_id: str | None, every: bool, reveal: bool, file: Path | None, as_json: bool) -> None:
     """Judge a solution, and record the result."""
     if every == (case_id is not None) or (every and (file or reveal)):
         raise click.UsageError("Give either a case's id or --all. --file and --reveal need an id.")
     with Sandbox() as sandbox:
-        code = (
-            _one(sandbox, case_id, file, as_json, reveal)
-            if case_id is not None
-            else _all(sandbox, as_json)
-        )
+        if case_id is None:
+            code = _all(sandbox, as_json)
+        else:
+            code = _one(sandbox, case_id, file, as_json, reveal)
     click.get_current_context().exit(code)
 
 

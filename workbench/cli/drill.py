@@ -5,7 +5,7 @@ from dataclasses import asdict
 import click
 
 from workbench.authoring.drills.kinds import KINDS
-from workbench.cli.options import complete_id, json_option, workspace, workspace_option
+from workbench.cli.options import complete_id, json_option, workspace
 from workbench.cli.output import say, say_json
 from workbench.workspace.progress import Status
 
@@ -26,7 +26,6 @@ from workbench.workspace.progress import Status
 )
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same drill.")
 @json_option
-@workspace_option
 def drill(source: str | None, fault: str | None, seed: int | None, as_json: bool) -> None:
     """Plant a fresh fault in correct code, and make it a case."""
     from workbench.authoring.drills.make import make_drill  # `--help` does not need the judge

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
@@ -12,8 +11,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from workbench.cli.options import json_option, timeout, timeout_option, workspace, workspace_option
-from workbench.cli.output import say, say_json, warn
+from workbench.cli.options import json_option, timeout, timeout_option, workspace
+from workbench.cli.output import progress_bar, say, say_json, warn
 from workbench.errors import WorkbenchError
 from workbench.model.case import Case, parse_id
 
@@ -32,7 +31,6 @@ Trouble = Callable[[str], None]
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @json_option
 @timeout_option
-@workspace_option
 def report(paths: tuple[str, ...], pack: str | None, as_csv: bool, as_json: bool) -> None:
     """Judge several people's workspaces, and change none of them.
 
@@ -59,12 +57,7 @@ def report(paths: tuple[str, ...], pack: str | None, as_csv: bool, as_json: bool
         people = _read(paths, Path(scratch), trouble)
         if cases is None:
             cases = _known(_in_order({i for p in people for i in p.touched}), {}, trouble)
-        with click.progressbar(
-            length=len(people) * len(cases),
-            label="Judging",
-            file=sys.stderr,
-            hidden=not (people and cases and sys.stderr.isatty()),
-        ) as bar:
+        with progress_bar("Judging", len(people) * len(cases)) as bar:
             grades = grade_all(people, cases, timeout(), lambda: bar.update(1))
     for problem in filter(None, (grade.problem for grade in grades)):
         trouble(problem)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.options import json_option, workspace, workspace_option
+from workbench.cli.options import json_option, workspace
 from workbench.cli.output import say, say_json, warn
 from workbench.errors import WorkbenchError
 from workbench.model import limits
@@ -34,7 +34,6 @@ from workbench.text import one_line
     "By default the repository's .venv, or else the workbench's own.",
 )
 @json_option
-@workspace_option
 def harvest(
     repository: str,
     commit: str | None,

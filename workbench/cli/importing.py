@@ -1,18 +1,15 @@
 """`import` and `remove`. They load the importer when run, so `--help` starts sooner."""
 
-import sys
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
-from workbench.cli.options import complete_id, json_option, workspace, workspace_option
-from workbench.cli.output import say, say_json, warn
+from workbench.cli.options import complete_id, json_option, workspace
+from workbench.cli.output import progress_bar, say, say_json, warn
 from workbench.errors import WorkbenchError
 from workbench.model.case import Origin, parse_id
 from workbench.text import count
 
-_BAR_STEPS = 100
 _MAX_PRINTED = 100
 
 
@@ -21,7 +18,6 @@ _MAX_PRINTED = 100
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False)
 )
 @json_option
-@workspace_option
 def import_(paths: tuple[str, ...], as_json: bool) -> None:
     """Add a pack, a case folder, or Failure Map's records, saved pages or bulk export.
 
@@ -32,31 +28,18 @@ def import_(paths: tuple[str, ...], as_json: bool) -> None:
 
     if "" in paths:  # an unset shell variable, which Path would read as this folder
         raise WorkbenchError("A PATH is empty. Name a file or a folder.")
-    space = workspace()
-    hidden = not (sys.stderr and sys.stderr.isatty())
-    with click.progressbar(
-        length=_BAR_STEPS, label="Importing", file=sys.stderr, hidden=hidden
-    ) as bar:
-        summary = import_all(
-            space,
-            [*map(Path, paths)],
-            lambda done, total: bar.update(_BAR_STEPS * done // max(total, 1) - bar.pos),
-        )
+    with progress_bar("Importing", 100) as bar:
+
+        def advance(done: int, total: int) -> None:
+            bar.update(100 * done // max(total, 1) - bar.pos)
+
+        summary = import_all(workspace(), [*map(Path, paths)], advance)
     if as_json:
-        say_json(
-            {
-                "added": summary.added,
-                "replaced": summary.replaced,
-                "unchanged": summary.unchanged,
-                "outranked": summary.outranked,
-                "kept_out": sorted(summary.kept_out),
-                "skipped_count": summary.skipped.total,
-                "skipped": [*map(asdict, summary.skipped.named)],
-                "warning_count": summary.warnings.total,
-                "warnings": [*map(asdict, summary.warnings.named)],
-            }
-            | ({"packs": summary.packs} if summary.packs else {})
-        )
+        data = {k: getattr(summary, k) for k in ("added", "replaced", "unchanged", "outranked")}
+        data["kept_out"] = sorted(summary.kept_out)
+        data["skipped_count"], data["skipped"] = summary.skipped.as_json()
+        data["warning_count"], data["warnings"] = summary.warnings.as_json()
+        say_json(data | ({"packs": summary.packs} if summary.packs else {}))
     else:
         for line in summary.problem_lines(_MAX_PRINTED):
             warn(line)
@@ -68,7 +51,6 @@ def import_(paths: tuple[str, ...], as_json: bool) -> None:
 @click.argument("ids", metavar="[ID|PACK]...", nargs=-1, shell_complete=complete_id)
 @click.option("--all", "everything", is_flag=True, help="Remove every imported case, but no pack.")
 @click.option("--pack", "names", metavar="NAME", multiple=True, help="Remove this pack.")
-@workspace_option
 def remove(ids: tuple[str, ...], everything: bool, names: tuple[str, ...]) -> None:
     """Remove imported cases by id, or packs by name. Solutions and progress stay."""
     from workbench.failuremap.importer import remove_cases

@@ -16,7 +16,6 @@ from workbench.cli.options import (
     timeout,
     timeout_option,
     work_on,
-    workspace_option,
 )
 from workbench.cli.output import say, say_json
 from workbench.debugger.stopping import stop_in_pdb
@@ -30,7 +29,6 @@ from workbench.sandbox.sandbox import Sandbox
 
 def _choosing_a_fixture(command: Callable[..., None]) -> Callable[..., None]:
     for decorate in (
-        workspace_option,
         timeout_option,
         file_option,
         click.option("--counterexample", is_flag=True, help="The counterexample, for LABEL."),

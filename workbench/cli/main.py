@@ -44,13 +44,15 @@ _MODULES = {
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted([*self.commands, *_MODULES])
+        return sorted({*self.commands, *_MODULES})
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        if name not in _MODULES:
-            return super().get_command(ctx, name)
-        module = vars(importlib.import_module(f"workbench.cli.{_MODULES[name]}"))
-        return next(c for c in module.values() if isinstance(c, click.Command) and c.name == name)
+        """Every command takes `--workspace`."""
+        if name in _MODULES and name not in self.commands:
+            for each in vars(importlib.import_module(f"workbench.cli.{_MODULES[name]}")).values():
+                if isinstance(each, click.Command) and each.name == name:
+                    self.add_command(workspace_option(each))
+        return super().get_command(ctx, name)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with exit_codes(ctx):

@@ -4,7 +4,9 @@ import json
 import os
 import shutil
 import sys
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -31,6 +33,12 @@ def say_path(path: Path) -> None:
 
 def say_json(value: object) -> None:
     click.echo(json.dumps(value))
+
+
+def progress_bar(label: str, length: int) -> AbstractContextManager[Any]:
+    """On a terminal, if there is anything to do."""
+    hidden = not (length and sys.stderr.isatty())
+    return click.progressbar(length=length, label=label, file=sys.stderr, hidden=hidden)
 
 
 def warn(text: str) -> None:

@@ -1,14 +1,13 @@
 """`pack`."""
 
 import os
-import sys
 from pathlib import Path
 
 import click
 
 from workbench.authoring.verify import verify_all
-from workbench.cli.options import complete_id, workspace, workspace_option
-from workbench.cli.output import say, warn
+from workbench.cli.options import complete_id, workspace
+from workbench.cli.output import progress_bar, say, warn
 from workbench.errors import WorkbenchError
 from workbench.files import write_whole
 from workbench.library.pack import MAX_CASES, NAME_RULE, is_name
@@ -20,7 +19,6 @@ from workbench.text import count
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=complete_id)
 @click.option("--name", help="What the pack is shown as, instead of FILE's name.")
-@workspace_option
 def pack(file: Path, ids: tuple[str, ...], name: str | None) -> None:
     """Verify cases, and write them to one zip to hand out.
 
@@ -37,15 +35,12 @@ def pack(file: Path, ids: tuple[str, ...], name: str | None) -> None:
         raise WorkbenchError(f"A pack has at most {MAX_CASES} cases.")
     data = as_zip(name, members := members_of(workspace(), cases))
     carried = [case for case in cases if members[case.id]]
-    with click.progressbar(
-        verify_all(carried, mutants=False),
-        length=len(carried),
-        label="Verifying",
-        file=sys.stderr,
-        hidden=not (carried and sys.stderr.isatty()),
-    ) as proofs:
-        unsound = sorted((proof.case, proof.problems[0]) for proof in proofs if proof.problems)
-    for case_id, problem in unsound:
+    unsound = []
+    with progress_bar("Verifying", len(carried)) as bar:
+        for proof in verify_all(carried, mutants=False):
+            unsound += [(proof.case, problem) for problem in proof.problems[:1]]
+            bar.update(1)
+    for case_id, problem in sorted(unsound):
         warn(f"{case_id} is unsound: {problem}")
     if unsound:
         say("No pack was written. `fm-workbench verify ID` lists a case's problems.")

@@ -18,10 +18,8 @@ _VALUE_CHARS = 1_000
 def as_json(case: Case, report: Report, own: Sequence[Result]) -> dict[str, Any]:
     found, solution = report.probing.counterexample, report.solution
     keys = ("label", "input", "expected", "actual", "error", "difference", "output", "traceback")
-    probe = {
-        key: fixture_json(found, solution)[key] if found and found is not VEILED else None
-        for key in keys
-    }
+    shown = fixture_json(found, solution) if found and found is not VEILED else {}
+    probe = {key: shown.get(key) for key in keys}
     return {
         "case": case.id,
         "verdict": report.verdict,
@@ -31,16 +29,13 @@ def as_json(case: Case, report: Report, own: Sequence[Result]) -> dict[str, Any]
         "probe": {"status": report.probing.status, **probe, "count": report.probing.count},
         "output": report.output,
         "notes": report.notes,
-        "own_tests": [
-            {
-                "label": t.label,
-                "outcome": t.mark,
-                "catches_attempt": t.catches_attempt,
-                "status": t.status,
-            }
-            for t in own
-        ],
+        "own_tests": [*map(_own_test, own)],
     }
+
+
+def _own_test(test: Result) -> dict[str, Any]:
+    marks = {"outcome": test.mark, "catches_attempt": test.catches_attempt}
+    return {"label": test.label, **marks, "status": test.status}
 
 
 def fixture_json(fixture: Result, solution: Snapshot) -> dict[str, Any]:

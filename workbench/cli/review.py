@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import click
 
 from workbench.authoring.drills.kinds import KINDS
-from workbench.cli.options import json_option, missing_workspace, workspace, workspace_option
+from workbench.cli.options import json_option, missing_workspace, workspace
 from workbench.cli.output import say, say_json, warn
 from workbench.practice.review import meet, schedule
 from workbench.practice.solves import solves
@@ -14,7 +14,6 @@ from workbench.text import count, one_line
 
 @click.command()
 @json_option
-@workspace_option
 def review(as_json: bool) -> None:
     """Show what is due for review. Only --json names the kinds of fault."""
     space, now = workspace(), datetime.now(UTC).replace(microsecond=0)

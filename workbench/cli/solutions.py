@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import click
 
-from workbench.cli.options import case_argument, work_on, workspace_option
+from workbench.cli.options import case_argument, work_on
 from workbench.cli.output import say, say_path
 from workbench.errors import WorkbenchError
 from workbench.text import one_line
@@ -13,7 +13,6 @@ from workbench.text import one_line
 
 @click.command()
 @case_argument
-@workspace_option
 def start(case_id: str) -> None:
     """Create the solution's file or folder unless it exists, and print its path."""
     work = work_on(case_id)
@@ -34,7 +33,6 @@ def start(case_id: str) -> None:
     help="Start from the unsuccessful fix instead. That counts as help taken.",
 )
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
-@workspace_option
 def reset(case_id: str, source: str, yes: bool) -> None:
     """Put the solution back to the starter. The old text is kept."""
     work = work_on(case_id)

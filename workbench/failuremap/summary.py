@@ -1,6 +1,6 @@
 """What an import did."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from workbench.text import count, one_line
 
@@ -39,6 +39,9 @@ class Problems:
         kept = self._of_rows if problem.line else self._of_files
         if len(kept) < MAX_NAMED:
             kept.append(problem)
+
+    def as_json(self) -> tuple[int, list[dict[str, object]]]:
+        return self.total, [*map(asdict, self.named)]
 
     def lines(self, prefix: str, limit: int) -> list[str]:
         lines = [f"{prefix} {problem}" for problem in self.named[:limit]]
