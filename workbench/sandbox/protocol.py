@@ -100,6 +100,13 @@ class Judged(NamedTuple):
 
 
 @event
+class Fault(NamedTuple):
+    """The job raised CaseError, and so does the app."""
+
+    message: str
+
+
+@event
 class Done(NamedTuple):
     """The job ran to its end."""
 

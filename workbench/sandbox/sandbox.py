@@ -6,11 +6,11 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Self
 
-from workbench.errors import WorkbenchError
+from workbench.errors import CaseError, WorkbenchError
 from workbench.model import limits
 from workbench.sandbox.channel import Channel
 from workbench.sandbox.processes import HostProcess
-from workbench.sandbox.protocol import Alive, Event, Host, Job, Ready, Refused
+from workbench.sandbox.protocol import Alive, Event, Fault, Host, Job, Ready, Refused
 
 
 class Cancelled(Exception):
@@ -104,6 +104,8 @@ class Sandbox:
             yield first
             for event in events:
                 self.raise_if_interrupted()
+                if isinstance(event, Fault):
+                    raise CaseError(event.message)
                 channel.patience = max(patience, event.patience if isinstance(event, Alive) else 0)
                 yield event
         finally:

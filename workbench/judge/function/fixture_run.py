@@ -137,8 +137,6 @@ class FixtureRun:
                             self._ended.add(n)
                     case said.VariantEnded():
                         self._ended.add(n)
-                    case said.Fault(message):
-                        raise CaseError(message)
                     case NotLoaded(error, output):
                         self._report = replace(self._report, error=error, output=output)
                     case Lost() if n not in self._ended and not self._report.error:

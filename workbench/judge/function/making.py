@@ -1,6 +1,7 @@
 """Makes a case's probes, in workers that load no solution."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 from workbench.errors import CaseError
 from workbench.judge.function import probe_cache
@@ -11,6 +12,8 @@ from workbench.judge.function.recipe import Recipe
 from workbench.model import limits
 from workbench.sandbox.protocol import Host, Job, Lost
 from workbench.sandbox.sandbox import Sandbox
+
+E = TypeVar("E")
 
 _PATIENCE = 60.0  # the first use of `st.text()` builds Unicode tables for seconds, in silence
 
@@ -23,9 +26,9 @@ def make(
     if earlier and earlier.small_from == recipe.small_digest:
         inputs = earlier.small().inputs()
         job = said.Answer(host=HOST, timeout=timeout, repair=repair, arguments=inputs)
-        small = collect(sandbox, job)
+        small = collect(sandbox, job, Probe)
     else:
-        small = collect(sandbox, search(recipe, repair, timeout))
+        small = collect(sandbox, search(recipe, repair, timeout), Probe)
     if not small:
         raise CaseError("probes.py: `inputs` gives no input")
     others = []
@@ -34,7 +37,7 @@ def make(
         drawing = said.Widen(
             host=HOST, timeout=timeout, repair=repair, drawing=recipe.drawing, small=inputs
         )
-        others = collect(sandbox, drawing)
+        others = collect(sandbox, drawing, Probe)
     made = ProbeSet.of(small, others)
     return replace(made, made_from=recipe.digest, small_from=recipe.small_digest)
 
@@ -49,19 +52,10 @@ def search(recipe: Recipe, repair: bytes, timeout: float) -> said.Generate:
     )
 
 
-def collect(sandbox: Sandbox, job: Job) -> list[Probe]:
-    return [event for event in events_of(sandbox, job) if isinstance(event, Probe)]
-
-
-def events_of(sandbox: Sandbox, job: Job) -> list[object]:
-    """Of a job that runs only the case's own code, so that any failure is the case's."""
+def collect(sandbox: Sandbox, job: Job, kind: type[E]) -> list[E]:
+    """Such events of a job that runs only the case's own code, so any failure is the case's."""
     with sandbox.run(job, patience := _PATIENCE + (job.timeout or 0)) as events:
-        told: list[object] = []
-        for event in events:
-            match event:
-                case said.Fault(message):
-                    raise CaseError(message)
-                case Lost():
-                    raise CaseError(f"repair.py or probes.py: {event.cause(patience)}")
-            told.append(event)
-    return told
+        *told, last = events
+    if isinstance(last, Lost):
+        raise CaseError(f"repair.py or probes.py: {last.cause(patience)}")
+    return [event for event in told if isinstance(event, kind)]

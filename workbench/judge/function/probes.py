@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from dataclasses import replace
 
-from workbench.errors import CaseError
 from workbench.files import write_whole
 from workbench.judge.function import making, probe_cache, probe_set
 from workbench.judge.function import protocol as said
@@ -95,7 +94,7 @@ class Probes:
         if not self.recipe.range:
             return []
         job = said.Admit(host=HOST, timeout=self._ours, range=self.recipe.range, inputs=arguments)
-        return [e for e in making.events_of(self._sandbox, job) if isinstance(e, said.Outside)]
+        return making.collect(self._sandbox, job, said.Outside)
 
     def neighbours(self, arguments: Sequence[str]) -> ProbeSet:
         """Inputs in the range that shrinking these could come to."""
@@ -106,7 +105,7 @@ class Probes:
             range=self.recipe.range,
             inputs=arguments,
         )
-        return ProbeSet.of([], making.collect(self._sandbox, job))
+        return ProbeSet.of([], making.collect(self._sandbox, job, Probe))
 
     def replay(
         self, solution: Snapshot, some: ProbeSet, watch: Watch = UNWATCHED, *, shared: bool = False
@@ -173,7 +172,8 @@ class Probes:
     def _answered(self, arguments: Sequence[str]) -> list[Probe]:
         if missing := [text for text in arguments if text not in self._answers]:
             job = said.Answer(host=HOST, timeout=self._ours, repair=self._repair, arguments=missing)
-            self._answers.update(zip(missing, making.collect(self._sandbox, job), strict=True))
+            answers = making.collect(self._sandbox, job, Probe)
+            self._answers.update(zip(missing, answers, strict=True))
         return [self._answers[text] for text in arguments]
 
     def _replay(self, solution: Snapshot, packed: list[bytes], strict: int) -> said.Replay:
@@ -196,8 +196,6 @@ class Probes:
                         at = position
                     case said.Agreed():
                         return len(job.packed), event
-                    case said.Fault(message):
-                        raise CaseError(message)
                     case Judged(result):
                         return at, result
                     case NotLoaded(error, output):

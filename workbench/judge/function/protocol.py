@@ -193,10 +193,3 @@ class Outside(NamedTuple):
 @event
 class Candidate(NamedTuple):
     arguments: str
-
-
-@event
-class Fault(NamedTuple):
-    """The case is wrong. The message names the file."""
-
-    message: str

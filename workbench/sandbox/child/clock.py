@@ -11,6 +11,9 @@ import sys
 from collections.abc import Callable
 from time import monotonic
 from types import FrameType
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 OURS = os.path.dirname(os.path.dirname(os.path.dirname(__file__))) + os.sep
 _TICK = 0.02
@@ -43,6 +46,13 @@ class Clock:
         late = self.running and self._spent > (self.limit or 0)
         self.running = False
         return late
+
+    def run(self, function: Callable[..., T], *arguments: Any) -> T:
+        self.start()
+        try:
+            return function(*arguments)
+        finally:
+            self.stop()
 
     def install(self) -> None:
         signal.signal(signal.SIGALRM, self._ring)

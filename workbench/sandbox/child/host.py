@@ -16,9 +16,10 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 
+from workbench.errors import CaseError
 from workbench.sandbox.child.confine import confine
 from workbench.sandbox.child.runtime import Runtime
-from workbench.sandbox.protocol import Event, Job, Lost, Ready, Refused, encode
+from workbench.sandbox.protocol import Event, Fault, Job, Lost, Ready, Refused, encode
 
 _SPARE_SECONDS = 0.01
 
@@ -87,7 +88,10 @@ def main(control_fd: str, temp: str, module_name: str, writable: str, warm_up: s
         faulthandler.register(signal.SIGUSR2, channel, all_threads=False, chain=True)
         runtime = Runtime(channel, job.timeout)
         runtime.emit(Ready(confinement))
-        module.perform(job, runtime)
+        try:
+            module.perform(job, runtime)
+        except CaseError as error:
+            runtime.emit(Fault(str(error)))
         runtime.finish()
 
     os.environ.clear()

@@ -31,18 +31,15 @@ def warm_up() -> None:
 
 
 def perform(job: Job, runtime: Runtime) -> None:
-    try:
-        match job:
-            case RunFixtures():
-                run_variants(job, runtime, Variant)
-            case said.Replay():
-                probing.replay(job, runtime)
-            case said.Answer():
-                probing.answer(job, runtime)
-            case _:
-                _perform_rare(job, runtime)
-    except probing.CaseFault as fault:
-        runtime.emit(said.Fault(str(fault)))
+    match job:
+        case RunFixtures():
+            run_variants(job, runtime, Variant)
+        case said.Replay():
+            probing.replay(job, runtime)
+        case said.Answer():
+            probing.answer(job, runtime)
+        case _:
+            _perform_rare(job, runtime)
 
 
 def _perform_rare(job: Job, runtime: Runtime) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from time import process_time
 from typing import Any
 
+from workbench.errors import CaseError
 from workbench.judge.function import protocol as said
 from workbench.judge.function.child.difference import difference
 from workbench.judge.function.child.loader import Loader, Unloadable
@@ -21,10 +22,6 @@ from workbench.sandbox.protocol import Judged, NotLoaded
 
 Same = Callable[[Any, Any], Any]
 _REPLAY = 1
-
-
-class CaseFault(Exception):
-    """The repair or the probes are wrong. The message names the file."""
 
 
 def replay(job: said.Replay, runtime: Runtime) -> None:
@@ -92,7 +89,7 @@ def load_repair(runtime: Runtime, source: bytes) -> Callable[..., Any]:
     try:
         solve: Callable[..., Any] = Loader(runtime).solver(source, "repair.py", "repair").solve
     except Unloadable as error:
-        raise CaseFault(f"repair.py does not load: {error.failure.message}") from None
+        raise CaseError(f"repair.py does not load: {error.failure.message}") from None
     return solve
 
 
@@ -100,7 +97,7 @@ def load_probes(runtime: Runtime, source: bytes) -> dict[str, Any]:
     try:
         return vars(Loader(runtime).load(source, "probes.py", "probes"))
     except Unloadable as error:
-        raise CaseFault(f"probes.py does not load: {error.failure.message}") from None
+        raise CaseError(f"probes.py does not load: {error.failure.message}") from None
 
 
 def load_same(runtime: Runtime, source: bytes) -> Same | None:
@@ -110,14 +107,11 @@ def load_same(runtime: Runtime, source: bytes) -> Same | None:
 def ask(runtime: Runtime, repair: Callable[..., Any], text: str) -> Any:
     """The repair's answer, as a fresh literal."""
     arguments = ast.literal_eval(text)
-    runtime.clock.start()
     try:
-        result = repair(*arguments)
+        result = runtime.clock.run(repair, *arguments)
     except BaseException as error:
         message = runtime.failure(error).message
-        raise CaseFault(f"repair.py fails on the arguments {text[:200]}: {message}") from None
-    finally:
-        runtime.clock.stop()
+        raise CaseError(f"repair.py fails on the arguments {text[:200]}: {message}") from None
     return ast.literal_eval(literal(result, "repair.py returns"))
 
 
@@ -128,7 +122,7 @@ def literal(value: Any, source: str) -> str:
             return text
     except (ValueError, SyntaxError, RecursionError):
         pass  # reported below
-    raise CaseFault(f"{source} {text[:200]}, which is not a Python literal")
+    raise CaseError(f"{source} {text[:200]}, which is not a Python literal")
 
 
 def probe_of(text: str, expected: Any) -> said.Probe:

@@ -5,11 +5,11 @@ import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from workbench.errors import CaseError
 from workbench.judge.function import protocol as said
 from workbench.judge.function.arguments import as_call
 from workbench.judge.function.child import probing
 from workbench.judge.function.child.draw import Draw
-from workbench.judge.function.child.probing import CaseFault
 from workbench.judge.function.packing import pack, unpack
 from workbench.model import limits
 from workbench.sandbox.child.runtime import Runtime
@@ -26,19 +26,16 @@ class Range:
     def objection(self, arguments: Any) -> str:
         """Why they are outside it, if they are."""
         fresh = unpack(pack(arguments))
-        self._runtime.clock.start()
         try:
-            returned = self.names["check_range"](*fresh)
+            returned = self._runtime.clock.run(self.names["check_range"], *fresh)
         except NameError as error:
-            raise CaseFault(_located(error)) from None
+            raise CaseError(_located(error)) from None
         except AssertionError as error:
             return str(error) or f"it needs {_last(error).line or ''}".replace(" assert ", " ")
         except Exception as error:
             return f"{type(error).__name__}: {error}"
-        finally:
-            self._runtime.clock.stop()
         if returned is not None:
-            raise CaseFault("probes.py: `check_range` must assert, and return nothing")
+            raise CaseError("probes.py: `check_range` must assert, and return nothing")
         return ""
 
 
@@ -72,7 +69,7 @@ class _Drawing:
             for arguments in self._call(lambda d: list(shaped(d)), 0, None)[0]:
                 if reason := self._range.objection(_tuple(arguments)):
                     call = as_call(repr(arguments))
-                    raise CaseFault(f"probes.py: {call:.300} is outside the range: {reason}")
+                    raise CaseError(f"probes.py: {call:.300} is outside the range: {reason}")
                 yield arguments
 
     def _inside(self, wide: Callable[..., Any], seed: int, stretch: tuple[str, int] | None) -> Any:
@@ -85,25 +82,22 @@ class _Drawing:
             elif not (reason := self._range.objection(_tuple(arguments))):
                 return arguments
         sized = " with {!r} at {:,}".format(*stretch) if stretch else ""
-        raise CaseFault(f"probes.py: `draw_wide` misses the range {_TRIES} times{sized}: {reason}")
+        raise CaseError(f"probes.py: `draw_wide` misses the range {_TRIES} times{sized}: {reason}")
 
     def _call(
         self, function: Callable[..., Any], seed: int, stretch: tuple[str, int] | None
     ) -> tuple[Any, dict[str, int]]:
         draw = Draw(seed)
         draw.smalls, draw.stretched = self._small, stretch
-        self._runtime.clock.start()
         try:
-            return function(draw), draw.sizes
+            return self._runtime.clock.run(function, draw), draw.sizes
         except BaseException as error:
-            raise CaseFault(_located(error)) from None
-        finally:
-            self._runtime.clock.stop()
+            raise CaseError(_located(error)) from None
 
 
 def _tuple(arguments: Any) -> Any:
     if type(arguments) is not tuple:
-        raise CaseFault(f"probes.py must draw argument tuples, not {arguments!r:.200}")
+        raise CaseError(f"probes.py must draw argument tuples, not {arguments!r:.200}")
     return arguments
 
 

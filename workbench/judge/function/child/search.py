@@ -12,10 +12,10 @@ import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.strategies import SearchStrategy
 
+from workbench.errors import CaseError
 from workbench.judge.function import protocol as said
 from workbench.judge.function.child import probing
 from workbench.judge.function.child.loader import Loader, Unloadable
-from workbench.judge.function.child.probing import CaseFault
 from workbench.model import limits
 from workbench.sandbox.child.runtime import Runtime
 
@@ -47,24 +47,22 @@ def _generate(job: said.Generate, runtime: Runtime) -> None:
             return
         expected = probing.ask(runtime, repair, text)
         if same and not same(expected, expected):
-            raise CaseFault(f"probes.py: `same` rejects the repair's own answer {expected!r:.200}")
+            raise CaseError(f"probes.py: `same` rejects the repair's own answer {expected!r:.200}")
         seen.add(text)  # only now: Hypothesis tries a failing input again
         runtime.emit(probing.probe_of(text, expected))
         if len(seen) >= limits.PROBES:
             raise _Enough
 
     try:
-        repair, same = (
-            probing.load_repair(runtime, job.repair),
-            probing.load_same(runtime, job.same),
-        )
+        repair = probing.load_repair(runtime, job.repair)
+        same = probing.load_same(runtime, job.same)
         _search(job, runtime, visit, [hypothesis.Phase.generate])
     except _Enough:
         pass
-    except CaseFault as fault:
-        runtime.emit(said.Fault(str(fault)))
+    except CaseError:
+        raise
     except Exception as error:
-        runtime.emit(said.Fault(f"probes.py: {runtime.failure(error).message}"))
+        raise CaseError(f"probes.py: {runtime.failure(error).message}") from None
 
 
 def _shrink(job: said.Shrink, runtime: Runtime) -> None:
@@ -86,12 +84,10 @@ def _shrink(job: said.Shrink, runtime: Runtime) -> None:
     untouched = contextvars.Context()
     try:
         repair = untouched.run(probing.load_repair, runtime, job.repair)
-        same, solve = (
-            probing.load_same(runtime, job.same),
-            Loader(runtime).solution(job.solution).solve,
-        )
+        same = probing.load_same(runtime, job.same)
+        solve = Loader(runtime).solution(job.solution).solve
         _search(job, runtime, visit, [hypothesis.Phase.generate, hypothesis.Phase.shrink])
-    except (_Disagrees, Unloadable, CaseFault, hypothesis.errors.HypothesisException):
+    except (_Disagrees, Unloadable, CaseError, hypothesis.errors.HypothesisException):
         pass  # the candidates are all that the app needs, and it checks them afresh
 
 
@@ -104,7 +100,7 @@ def _search(
     set_hypothesis_home_dir(job.host.writable if os.access(job.host.writable, os.W_OK) else ".")
     inputs = probing.load_probes(runtime, job.strategy).get("inputs")
     if not isinstance(inputs, SearchStrategy):
-        raise CaseFault("probes.py: `inputs` must be a Hypothesis strategy of argument tuples")
+        raise CaseError("probes.py: `inputs` must be a Hypothesis strategy of argument tuples")
     # Hypothesis mines constants from modules that have a local file. Hiding ours makes the
     # probes depend on the case alone, and lets a shrink meet the inputs that were cached.
     for name, module in list(sys.modules.items()):
@@ -124,5 +120,5 @@ def _search(
 
 def _text(arguments: Any) -> str:
     if type(arguments) is not tuple:
-        raise CaseFault(f"probes.py: `inputs` must give argument tuples, not {arguments!r:.200}")
+        raise CaseError(f"probes.py: `inputs` must give argument tuples, not {arguments!r:.200}")
     return probing.literal(arguments, "probes.py gives")

@@ -6,10 +6,10 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+from workbench.errors import CaseError
 from workbench.judge.function import protocol as said
 from workbench.judge.function.child import probing
 from workbench.judge.function.child.loader import Loader, Unloadable
-from workbench.judge.function.child.probing import CaseFault
 from workbench.judge.function.child.ranges import Range
 from workbench.judge.function.child.reducer import Reducer
 from workbench.judge.function.packing import pack, unpack
@@ -27,13 +27,10 @@ def reduce(job: said.Reduce, runtime: Runtime) -> None:
         if untouched.run(stated.objection, arguments):
             return False
         packed = pack(arguments)
-        runtime.clock.start()
         try:
-            expected = untouched.run(repair, *unpack(packed))
+            expected = runtime.clock.run(untouched.run, repair, *unpack(packed))
         except Exception:
             return False
-        finally:
-            runtime.clock.stop()
         runtime.heartbeat()
         found = probing.disagreement(runtime, solve, unpack(packed), expected, same)
         if found and found.status is Outcome.TIMEOUT:
@@ -44,7 +41,7 @@ def reduce(job: said.Reduce, runtime: Runtime) -> None:
         return True
 
     untouched = contextvars.Context()  # by the solution's decimal settings
-    with suppress(Unloadable, Timeout):  # the app checks the candidates so far afresh
+    with suppress(Unloadable, Timeout, CaseError):  # the app checks the candidates so far afresh
         stated = untouched.run(Range, runtime, job.range)
         repair = untouched.run(probing.load_repair, runtime, job.repair)
         same = probing.load_same(runtime, job.same)
@@ -61,8 +58,8 @@ def explore(job: said.Explore, runtime: Runtime) -> None:
         seen.add(text)
         try:
             runtime.emit(probing.probe_of(text, probing.ask(runtime, repair, text)))
-        except CaseFault as fault:
-            raise CaseFault(f"`check_range` admits too much, or else {fault}") from None
+        except CaseError as fault:
+            raise CaseError(f"`check_range` admits too much, or else {fault}") from None
         return len(seen) % 5 == 0
 
     stated, repair = Range(runtime, job.range), probing.load_repair(runtime, job.repair)

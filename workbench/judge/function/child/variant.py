@@ -8,11 +8,13 @@ import marshal
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from threading import get_ident
 from types import FrameType, ModuleType
 from typing import Any, TypeVar
 
+from workbench.errors import CaseError
 from workbench.judge.function import protocol as said
 from workbench.judge.function.child.calls import SHOWN, Call, LooseCalls
 from workbench.judge.function.child.loader import Loader, Unloadable
@@ -87,8 +89,7 @@ class Variant:
     def _ended_by(self, error: BaseException) -> None:
         result = self._outside(error)
         if result.error and not (self._called or self._job.shared or result.error.at):
-            message = f"checks.py fails for N = {self._n}: {result.error.message}"
-            self._runtime.emit(said.Fault(message))
+            raise CaseError(f"checks.py fails for N = {self._n}: {result.error.message}")
         self._send(result)
 
     def _load(self, loader: Loader) -> dict[str, Any]:
@@ -262,13 +263,8 @@ class Variant:
     def _ask_expected(self, fixture: Running) -> None:
         """A check that ended early never reached its expected value."""
         if fixture.expected is NOTHING and fixture.expect:
-            self._clock.start()
-            try:
-                fixture.expected = fixture.expect()
-            except BaseException:
-                pass  # it stays unknown
-            finally:
-                self._clock.stop()
+            with suppress(BaseException):  # it then stays unknown
+                fixture.expected = self._clock.run(fixture.expect)
 
     def _result(self, fixture: Running, error: BaseException | None, late: bool) -> Result:
         loose = []
