@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from workbench.errors import WorkbenchError
-from workbench.files import read_plain, write_whole
+from workbench.files import read_plain, write_folder, write_whole
 
 
 def test_a_link_and_its_target_s_mode_survive_a_write(tmp_path):
@@ -42,12 +42,26 @@ def test_a_refused_write_names_the_file_and_leaves_no_draft(tmp_path):
     assert os.listdir(tmp_path) == ["taken"]
 
 
+def test_the_first_folder_stays_and_a_second_leaves_no_trace(tmp_path):
+    assert write_folder(tmp_path / "case", {"inner/a": b"first"})
+    assert not write_folder(tmp_path / "case", {"inner/a": b"second", "b": b""})
+    files = {str(p.relative_to(tmp_path)): p.read_bytes() for p in tmp_path.rglob("?")}
+    assert (files, os.listdir(tmp_path)) == ({"case/inner/a": b"first"}, ["case"])
+
+
+def test_a_folder_that_fails_halfway_is_never_seen(tmp_path):
+    with pytest.raises(WorkbenchError, match="case: File name too long"):
+        write_folder(tmp_path / "case", {"a": b"", "b" * 300: b""})
+    assert not os.listdir(tmp_path)
+
+
 def test_only_the_drafts_of_dead_writers_are_swept(tmp_path):
     with subprocess.Popen(["true"]) as gone:
         gone.wait()
     spared = {f".fm-workbench-{os.getpid()}-1.tmp", f".notes.{gone.pid}-1.tmp"}
     for name in (*spared, f".fm-workbench-{gone.pid}-1.tmp"):
         (tmp_path / name).touch()
+    (tmp_path / f".fm-workbench-{gone.pid}-2.tmp" / "half a project").mkdir(parents=True)
     write_whole(tmp_path / "file", b"")
     assert set(os.listdir(tmp_path)) == {*spared, "file"}
 

@@ -6,7 +6,8 @@ import re
 import shutil
 import stat
 import threading
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
@@ -35,10 +36,7 @@ def read_plain(path: Path, limit: int = -1, *, pipe: bool = False) -> bytes:
 def write_whole(path: Path, data: bytes, *, replace: bool = True) -> None:
     """Put `data` at `path` in one step. Without `replace`, a file already there stays."""
     target = Path(os.path.realpath(path))  # a link keeps pointing at the user's file
-    draft = target.with_name(f".fm-workbench-{os.getpid()}-{threading.get_ident()}.tmp")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        _remove_abandoned_drafts(target.parent)
+    with _drafting(target, path) as draft:
         draft.write_bytes(data)
         sync(draft)
         if target.exists():
@@ -47,12 +45,26 @@ def write_whole(path: Path, data: bytes, *, replace: bool = True) -> None:
             refuse_read_only(path)
             shutil.copymode(target, draft)
         draft.replace(target)
-    except OSError as error:
-        raise write_error(path, error) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-    sync_folder(target.parent)
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes], *, flush: bool = True) -> bool:
+    """Make it in one step, so that half of it is never seen. False if another is there already.
+
+    Without `flush` it is quicker, but a power cut may leave its files empty.
+    """
+    with _drafting(folder, folder) as draft:
+        for name, data in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(data)
+        for name in files if flush else ():
+            sync(draft / name)
+        try:
+            draft.rename(folder)
+        except OSError:
+            if folder.is_dir():
+                return False
+            raise
+    return True
 
 
 def refuse_read_only(path: Path) -> None:
@@ -101,6 +113,21 @@ def write_error(path: Path, error: OSError) -> WorkbenchError:
     )
 
 
+@contextmanager
+def _drafting(target: Path, called: Path) -> Iterator[Path]:
+    """A free name beside `target`, for a file or a folder that is to take its place."""
+    draft = target.with_name(f".fm-workbench-{os.getpid()}-{threading.get_ident()}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned_drafts(target.parent)
+        yield draft
+    except OSError as error:
+        raise write_error(called, error) from error
+    finally:
+        _remove(draft)
+    sync_folder(target.parent)
+
+
 def _remove_abandoned_drafts(folder: Path) -> None:
     """Those of writers that were killed."""
     with suppress(OSError):
@@ -108,6 +135,11 @@ def _remove_abandoned_drafts(folder: Path) -> None:
             try:
                 os.kill(int(match[1]), 0)  # signal 0 only asks whether the process exists
             except ProcessLookupError:
-                (folder / match[0]).unlink(missing_ok=True)
+                _remove(folder / match[0])
             except PermissionError:
                 continue  # another user's, and alive
+
+
+def _remove(draft: Path) -> None:
+    with suppress(OSError):
+        shutil.rmtree(draft) if draft.is_dir() else draft.unlink()

@@ -53,6 +53,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", text.casefold())
 
 
+def slug(text: str, otherwise: str = "case") -> str:
+    """Text as a part of a file's name."""
+    return "-".join(re.findall(r"[a-z0-9]+", text.lower()))[:48].rstrip("-") or otherwise
+
+
 def without_header(text: str) -> tuple[int, str]:
     """How many comment lines the text begins with, and the rest."""
     lines = text.split("\n")

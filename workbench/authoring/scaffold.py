@@ -1,7 +1,5 @@
 """Writes a small, sound case for an author to turn into their own."""
 
-import re
-import shutil
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -10,10 +8,11 @@ import tomli_w
 
 from workbench.authoring import project_scaffold
 from workbench.errors import WorkbenchError
-from workbench.files import write_whole
+from workbench.files import write_folder
 from workbench.library.catalog import Catalog
 from workbench.library.folder import FORMAT
 from workbench.model.case import ID_RULE, Case, Kind, parse_id
+from workbench.text import slug
 
 _PROSE = '''
 difficulty = 1  # 1 to 3
@@ -94,17 +93,12 @@ def scaffold(
     if not (title.strip() and category.strip() and (title + category).isprintable()):
         raise WorkbenchError("The title and the category must each be one line of text.")
     folder = root / slug(category) / f"{case_id}-{slug(title)}"
-    if folder.exists():
-        raise WorkbenchError(f"{folder} exists already. Move it, or choose another id.")
     fields = {"format": FORMAT, "id": case_id, "title": title, "category": category}
     head = tomli_w.dumps(fields | ({"kind": kind.value} if kind is Kind.PROJECT else {}))
     prose, files = _SCAFFOLDS[kind]
-    try:
-        for name, content in {**files, "case.toml": head + prose.lstrip()}.items():
-            write_whole(folder / name, content.encode())
-    except BaseException:  # half a case would be reported as broken, and hold on to the id
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
+    texts = {**files, "case.toml": head + prose.lstrip()}
+    if folder.exists() or not write_folder(folder, {n: t.encode() for n, t in texts.items()}):
+        raise WorkbenchError(f"{folder} exists already. Move it, or choose another id.")
     return folder
 
 
@@ -118,7 +112,3 @@ def left_in(case: Case) -> list[str]:
     left += ["hints"] * any(hint in table["hints"] for hint in case.hints)
     sample = [step["shows"] for step in table.get("investigation", ())]
     return left + ["investigation"] * any(clue.shows in sample for clue in case.investigation)
-
-
-def slug(text: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", text.lower()))[:48].rstrip("-") or "case"

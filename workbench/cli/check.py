@@ -21,6 +21,7 @@ from workbench.cli.timed import say_timeline
 from workbench.errors import WorkbenchError
 from workbench.judge.judge import Judge
 from workbench.library.kinds import judge_for
+from workbench.model.hints import HIDDEN_TEST
 from workbench.model.report import Report, Result, Verdict, reproduces
 from workbench.practice.checking import Checking
 from workbench.present.wording import SOLVE_STANDS
@@ -58,7 +59,7 @@ def _one(sandbox: Sandbox, case_id: str, file: Path | None, as_json: bool, revea
         wrong_turn = judge.harness.is_wrong_turn(report)
     shown = _as_shown(work, report, own, ignoring_progress=bool(file))
     if reveal and shown is not report:
-        work.reveal_hidden()
+        work.take_help(HIDDEN_TEST)
         shown = report
     if as_json:
         say_json(reports.as_json(work.case, shown, own) | {"wrong_turn": wrong_turn})

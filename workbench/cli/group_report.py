@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from workbench.cli.options import json_option, timeout, timeout_option, workspace
-from workbench.cli.output import progress_bar, say, say_json, warn
+from workbench.cli.output import counting, say, say_json, warn
 from workbench.errors import WorkbenchError
 from workbench.model.case import Case, parse_id
 
@@ -57,7 +57,7 @@ def report(paths: tuple[str, ...], pack: str | None, as_csv: bool, as_json: bool
         people = _read(paths, Path(scratch), trouble)
         if cases is None:
             cases = _known(_in_order({i for p in people for i in p.touched}), {}, trouble)
-        with progress_bar("Judging", len(people) * len(cases)) as bar:
+        with counting("Judging", len(people) * len(cases)) as bar:
             grades = grade_all(people, cases, timeout(), lambda: bar.update(1))
     for problem in filter(None, (grade.problem for grade in grades)):
         trouble(problem)

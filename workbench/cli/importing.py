@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from workbench.cli.options import complete_id, json_option, workspace
-from workbench.cli.output import progress_bar, say, say_json, warn
+from workbench.cli.output import counting, say, say_json, warn
 from workbench.errors import WorkbenchError
 from workbench.model.case import Origin, parse_id
 from workbench.text import count
@@ -28,7 +28,7 @@ def import_(paths: tuple[str, ...], as_json: bool) -> None:
 
     if "" in paths:  # an unset shell variable, which Path would read as this folder
         raise WorkbenchError("A PATH is empty. Name a file or a folder.")
-    with progress_bar("Importing", 100) as bar:
+    with counting("Importing", 100) as bar:
 
         def advance(done: int, total: int) -> None:
             bar.update(100 * done // max(total, 1) - bar.pos)

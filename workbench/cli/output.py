@@ -35,7 +35,7 @@ def say_json(value: object) -> None:
     click.echo(json.dumps(value))
 
 
-def progress_bar(label: str, length: int) -> AbstractContextManager[Any]:
+def counting(label: str, length: int) -> AbstractContextManager[Any]:
     """On a terminal, if there is anything to do."""
     hidden = not (length and sys.stderr.isatty())
     return click.progressbar(length=length, label=label, file=sys.stderr, hidden=hidden)

@@ -7,7 +7,7 @@ import click
 
 from workbench.authoring.verify import verify_all
 from workbench.cli.options import complete_id, workspace
-from workbench.cli.output import progress_bar, say, warn
+from workbench.cli.output import counting, say, warn
 from workbench.errors import WorkbenchError
 from workbench.files import write_whole
 from workbench.library.pack import MAX_CASES, NAME_RULE, is_name
@@ -36,7 +36,7 @@ def pack(file: Path, ids: tuple[str, ...], name: str | None) -> None:
     data = as_zip(name, members := members_of(workspace(), cases))
     carried = [case for case in cases if members[case.id]]
     unsound = []
-    with progress_bar("Verifying", len(carried)) as bar:
+    with counting("Verifying", len(carried)) as bar:
         for proof in verify_all(carried, mutants=False):
             unsound += [(proof.case, problem) for problem in proof.problems[:1]]
             bar.update(1)

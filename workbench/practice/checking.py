@@ -42,12 +42,12 @@ class Checking:
     def trials(self, report: Report, inputs: Sequence[str] = ()) -> tuple[Result, ...]:
         """Run the user's own checks, which come after the verdict and never change it."""
         trials = () if report.error else self._judge.harness.trials(report.solution, inputs)
-        if report.verdict is Verdict.SOLVED and reproduces(trials):
-            with self.aside():
-                self._work.record_reproduction()
-        elif reproduces(trials):
-            with self.aside():
-                self._work.log.reproduced(self._work.entry)
+        work = self._work
+        with self.aside():
+            if reproduces(trials) and report.verdict is Verdict.SOLVED:
+                work.workspace.progress.reproduced(work.case.id)
+            elif reproduces(trials):
+                work.log.reproduced(work.entry)
         return trials
 
     @contextmanager

@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import shutil
-import signal
 import subprocess
 import threading
 from collections.abc import Callable
@@ -108,13 +107,10 @@ class Editor:
 
     def run(self, path: Path) -> None:
         """Give it the terminal until it ends."""
-        before = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the editor's meanwhile
         try:
             code = subprocess.call([*self.command, f"{path}{self.suffix}"])
         except OSError as error:
             raise self._unstartable(error) from error
-        finally:
-            signal.signal(signal.SIGINT, before)
         if code:
             raise WorkbenchError(f"{self.name} ended with exit code {code}.")
 

@@ -2,17 +2,14 @@
 
 import hashlib
 import os
-import re
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-
-import filelock
 
 from workbench.errors import CaseError, WorkbenchError
 from workbench.failuremap.summary import ImportSummary, Problem
-from workbench.files import lock_path, sync, sync_folder, write_error
+from workbench.files import sync_folder, write_folder
 from workbench.library.catalog import Catalog
 from workbench.library.folder import read_case
 from workbench.library.pack import NewerPack, Pack, read_pack
@@ -22,7 +19,8 @@ from workbench.sharing.likeness import is_same
 from workbench.sharing.ownership import Ownership
 from workbench.sharing.pack_file import Opened, files_of
 from workbench.sharing.parcel import Parcel
-from workbench.text import fold
+from workbench.text import fold, slug
+from workbench.workspace.locking import locked
 from workbench.workspace.workspace import Workspace
 
 _WAIT_SECONDS = 60
@@ -69,7 +67,7 @@ def install_pack(space: Workspace, new: Opened, source: str, summary: ImportSumm
         parcels = {i: before[i][1] if i in before else None for i in (old.ids if old else ())}
         if not (old and old.name == new.name and [*parcels.items()] == [*members.items()]):
             pythons = {i: parcel.python for i, (_, parcel) in before.items()}
-            _write_folder(target, files_of(new.name, members, pythons))
+            _replace_folder(target, files_of(new.name, members, pythons))
         summary.packs[new.name] = list(members)
 
 
@@ -87,11 +85,11 @@ def install_case(space: Workspace, folder: Path, summary: ImportSummary) -> None
         if catalog.has(case.id):
             summary.unchanged += 1
             return
-        target = space.own_cases / _slug(case.category) / f"{case.id}-{_slug(case.title)}"
+        target = space.own_cases / slug(case.category, "cases") / f"{case.id}-{slug(case.title)}"
         if os.path.lexists(target):
             raise Refused(f"would be copied to {target}, which exists already")
         notes = [Ownership(space).claim(case, "")]
-        _write_folder(target, parcel.laid_out("", "codebase"))
+        write_folder(target, parcel.laid_out("", "codebase"))
     summary.added += 1
     notes += [f"{case.id} {_ITS_OWN_PYTHON} {target / 'case.toml'}"] * bool(parcel.python)
     for note in filter(None, notes):
@@ -100,25 +98,15 @@ def install_case(space: Workspace, folder: Path, summary: ImportSummary) -> None
 
 def remove_pack(space: Workspace, pack: Pack) -> None:
     with _turn(space):
-        _write_folder(pack.root, None)
+        _replace_folder(pack.root, None)
 
 
 @contextmanager
 def _turn(space: Workspace) -> Iterator[Catalog]:
     """The catalog as it is once no other import is at work."""
     space.progress.entries()  # a newer format is refused before anything changes
-    try:
-        space.folder.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(lock_path(space.packs), _WAIT_SECONDS):
-            fresh = Workspace(space.root, space.warn)
-            try:
-                yield fresh.catalog
-            finally:
-                fresh.close()
-    except filelock.Timeout as error:
-        raise WorkbenchError(f"Another import is writing {space.packs}. Try again.") from error
-    except OSError as error:
-        raise write_error(space.packs, error) from error
+    with locked(space.packs, _WAIT_SECONDS), closing(Workspace(space.root, space.warn)) as fresh:
+        yield fresh.catalog
 
 
 def _obstacle(catalog: Catalog, case: Case, old: Pack | None) -> str | None:
@@ -159,7 +147,8 @@ def _contents(pack: Pack | None) -> dict[str, tuple[Case, Parcel]]:
 
 def _free_place(space: Workspace, name: str) -> Path:
     """What is there already is a copy of this pack whose `pack.toml` cannot be read."""
-    folder = space.packs / f"{_slug(name)}-{hashlib.sha256(fold(name).encode()).hexdigest()[:6]}"
+    mark = hashlib.sha256(fold(name).encode()).hexdigest()[:6]
+    folder = space.packs / f"{slug(name, 'cases')}-{mark}"
     try:
         other = read_pack(folder)
     except NewerPack:
@@ -169,17 +158,14 @@ def _free_place(space: Workspace, name: str) -> Path:
     raise Refused(f"would be unpacked to {folder}, which holds {other.name}. Rename that folder")
 
 
-def _write_folder(target: Path, files: Mapping[str, bytes] | None) -> None:
+def _replace_folder(target: Path, files: Mapping[str, bytes] | None) -> None:
     """Put a whole folder in its place, or with None take it away. Half a one is never seen."""
     draft, old = (target.with_name(f".{target.name}.{end}") for end in ("tmp", "old"))
     try:
         for folder in (draft, old):  # what a killed import left
             shutil.rmtree(folder, ignore_errors=True)
-        for name, data in (files or {}).items():
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(data)
-        for name in files or ():
-            sync(draft / name)
+        if files:
+            write_folder(draft, files)
         if target.exists():
             target.rename(old)
         if files:
@@ -190,7 +176,3 @@ def _write_folder(target: Path, files: Mapping[str, bytes] | None) -> None:
             old.rename(target)
         for folder in (draft, old):
             shutil.rmtree(folder, ignore_errors=True)
-
-
-def _slug(text: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", text.lower()))[:48].rstrip("-") or "cases"

@@ -1,7 +1,7 @@
 """What is worth remembering for a case: its counterexamples, and the user's inputs and watches."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
@@ -34,28 +34,24 @@ class Inputs:
         return list(self._file.read().get("kept", []))
 
     def keep(self, arguments: str) -> None:
-        self._file.update(
-            lambda t: t | {"kept": list(dict.fromkeys([*t.get("kept", []), arguments]))}
-        )
+        self._change("kept", lambda kept: dict.fromkeys([*kept, arguments]))
 
     def remove(self, arguments: str) -> None:
-        self._file.update(lambda t: t | {"kept": [a for a in t.get("kept", []) if a != arguments]})
+        self._change("kept", lambda kept: (other for other in kept if other != arguments))
 
     def watches(self) -> list[str]:
         return list(self._file.read().get("watches", []))
 
     def watch(self, path: str, *, on: bool = True) -> None:
-        def change(table: Table) -> Table:
-            others = [other for other in table.get("watches", []) if other != path]
-            return table | {"watches": others + [path] * on}
+        self._change("watches", lambda paths: [p for p in paths if p != path] + [path] * on)
 
-        self._file.update(change)
+    def _change(self, key: str, change: Callable[[list[str]], Iterable[str]]) -> None:
+        self._file.update(lambda table: table | {key: list(change(table.get(key, [])))})
 
 
 def _current(table: Table, case_version: str) -> list[str]:
-    return (
-        list(table.get("counterexamples", [])) if table.get("case_version") == case_version else []
-    )
+    current = table.get("case_version") == case_version
+    return list(table.get("counterexamples", [])) if current else []
 
 
 def _merge(ours: Table, theirs: Table) -> Table:

@@ -11,12 +11,13 @@ _LOCK_SECONDS = 10
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path, seconds: float = 0) -> Iterator[None]:
+    """`seconds` is the longest wait, where the holder may have much to write."""
     import filelock  # 30 ms that a launch does not need
 
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(lock_path(path), _LOCK_SECONDS):
+        with filelock.FileLock(lock_path(path), seconds or _LOCK_SECONDS):
             yield
     except filelock.Timeout as error:
         raise WorkbenchError(

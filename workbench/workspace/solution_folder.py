@@ -1,11 +1,10 @@
 """A solution that is a project's folder: how it is made, and how it is put back."""
 
 import os
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from workbench.files import refuse_read_only, write_error, write_whole
+from workbench.files import refuse_read_only, write_error, write_folder, write_whole
 from workbench.judge.project.folder import ProjectFolder
 from workbench.model.case import Case
 from workbench.model.snapshot import Snapshot
@@ -32,17 +31,7 @@ class SolutionFolder:
         """All at once, since half a project would look like the user's own doing."""
         if (present := self.read()) and not present.files:  # it has only a `.git`, say
             return self.write(solution)
-        draft = self.path.with_name(f".{self.path.name}-{os.getpid()}.tmp")
-        try:
-            for name, data in solution.files.items():
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(data)
-            draft.rename(self.path)
-        except OSError as error:
-            if not self.path.is_dir():  # or another instance was quicker
-                raise write_error(self.path, error) from error
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+        write_folder(self.path, solution.files, flush=False)  # nothing in it is theirs yet
 
     def require_writable(self, solution: Snapshot) -> None:
         for name in solution.changed_from(self.read() or solution):

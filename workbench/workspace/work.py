@@ -1,6 +1,6 @@
 """The user's work on one case. Every change to a solution file goes through here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -99,18 +99,11 @@ class Work:
 
     def reveal(self, shown: int) -> None:
         """The hint panel now shows this many steps."""
-        names = [step.name for step in help_steps(self.case)[:shown]]
-        self._count_help(names, shown)
+        self.take_help(*(step.name for step in help_steps(self.case)[:shown]), shown=shown)
 
-    def take_help(self, *names: str) -> None:
-        """Count steps that were seen outside the hint panel."""
-        self._count_help(names)
-
-    def reveal_hidden(self) -> None:
-        self._count_help([HIDDEN_TEST], hidden_shown=True)
-
-    def record_reproduction(self) -> None:
-        self._progress.reproduced(self.case.id)
+    def take_help(self, *names: str, shown: int = 0) -> None:
+        self._progress.take_help(self.case.id, names, shown, hidden_shown=HIDDEN_TEST in names)
+        self.log.helped(self.entry, names)
 
     def counterexamples(self) -> list[str]:
         return self.inputs.counterexamples(self.case.code.digest)
@@ -130,14 +123,9 @@ class Work:
         return in_sitting
 
     def keep_counterexample(self, report: Report) -> None:
-        if (found := report.probing.counterexample) and 0 < len(
-            found.arguments
-        ) <= limits.FOLDED_CHARS:
+        found = report.probing.counterexample
+        if found and 0 < len(found.arguments) <= limits.FOLDED_CHARS:
             self.inputs.add_counterexample(self.case.code.digest, found.arguments)
-
-    def _count_help(self, names: Sequence[str], shown: int = 0, hidden_shown: bool = False) -> None:
-        self._progress.take_help(self.case.id, names, shown, hidden_shown=hidden_shown)
-        self.log.helped(self.entry, names)
 
     def _keep_present(self, *, keep: bool) -> Path | None:
         old = self.stored.read(whole=True)

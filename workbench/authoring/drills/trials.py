@@ -8,12 +8,11 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from workbench.authoring.drills.source import Edit
-from workbench.errors import CaseError
 from workbench.judge.function.code import VARIANTS
 from workbench.judge.harness import Harness
 from workbench.judge.project.code import ProjectCode
 from workbench.judge.project.layout import module_of
-from workbench.judge.project.runs import Runs
+from workbench.judge.project.runs import Runs, require_passing
 from workbench.model import limits
 from workbench.model.report import Outcome, Report, Result
 from workbench.model.snapshot import Location, Snapshot
@@ -109,11 +108,7 @@ class ProjectTrial:
     def _traced(self) -> Report:
         job = self._runs.visible(self._code.repair)
         job = replace(job, paths=job.modules, watch=LINES, timeout=limits.TIMEOUT * _TRACING_TIMES)
-        report = self._runs.finish(job)
-        if report.error:
-            raise CaseError(f"the repair does not load: {report.error.message}")
-        if failing := [test.label for test in report.fixtures if test.fails]:
-            raise CaseError(*(f"the repair does not pass {label}" for label in failing))
+        require_passing(report := self._runs.finish(job))
         return report
 
     def _hidden_fail(self, edit: Edit, starter: Snapshot) -> bool:

@@ -1,9 +1,5 @@
 """Writes a drill as a case folder that needs nothing outside the user's own cases."""
 
-import os
-import shutil
-import tempfile
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +9,7 @@ import tomli_w
 
 from workbench.authoring.drills import telling
 from workbench.authoring.drills.planting import Planted
-from workbench.files import read_plain, sync, sync_folder, write_error
+from workbench.files import read_plain, write_folder
 from workbench.judge.function import probe_set
 from workbench.judge.function.code import FunctionCode
 from workbench.judge.project import stored
@@ -34,7 +30,7 @@ def write_drill(own_cases: Path, drill_id: str, planted: Planted) -> None:
         assert isinstance(code, FunctionCode)
         files = _function(code, planted)
     text = tomli_w.dumps(table, multiline_strings=True)
-    _write_folder(home / drill_id, files | {"case.toml": text.encode()})
+    write_folder(home / drill_id, files | {"case.toml": text.encode()})
 
 
 def _function(code: FunctionCode, planted: Planted) -> dict[str, bytes]:
@@ -60,23 +56,3 @@ def _project(
         suite = replace(suite, failing=planted.exposure.failing, passing=passing)
         files[SUITE] = tomli_w.dumps(suite.as_table()).encode()
     return files
-
-
-def _write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
-    """All of it or none. One that is there already stays."""
-    draft = None
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        draft = Path(tempfile.mkdtemp(prefix=".fm-workbench-", dir=folder.parent))
-        (draft / "new").mkdir()  # with the usual permissions, which `draft` lacks
-        for name, data in files.items():
-            (path := draft / "new" / name).write_bytes(data)
-            sync(path)
-        os.rename(draft / "new", folder)
-    except OSError as error:
-        if not (folder.is_dir() and any(folder.iterdir())):  # unless another instance was first
-            raise write_error(folder, error) from error
-    finally:
-        if draft:
-            shutil.rmtree(draft, ignore_errors=True)
-    sync_folder(folder.parent)

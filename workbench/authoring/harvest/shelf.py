@@ -1,10 +1,7 @@
 """Puts harvested cases among the user's own, each whole or not at all, and no fix twice."""
 
-import os
 import re
-import shutil
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +10,16 @@ import tomli_w
 from workbench.authoring.harvest.fix import Fix
 from workbench.authoring.harvest.outcomes import Made, Unusable
 from workbench.authoring.harvest.trial import Proven
-from workbench.authoring.scaffold import slug
 from workbench.errors import CaseError, WorkbenchError
-from workbench.files import lock_path, sync_folder, write_error, write_whole
+from workbench.files import write_folder
 from workbench.judge.case_files import MAX_FILE_BYTES, read_table
 from workbench.judge.project import stored
 from workbench.judge.project.suite import SUITE
 from workbench.library.folder import FORMAT
 from workbench.library.folders import case_folders
 from workbench.model.case import Kind
+from workbench.text import slug
+from workbench.workspace.locking import locked
 from workbench.workspace.workspace import Workspace
 
 _LOCK_SECONDS = 60
@@ -49,7 +47,7 @@ class Shelf:
 
     def add(self, proven: Proven, words: dict[str, Any], python: str) -> Made:
         fix = proven.fix
-        with self._lock():
+        with locked(self._own, _LOCK_SECONDS):
             self._made = self._look()  # another harvest may be running
             self.require_new(fix.commit, fix)
             case_id = self._free_id()
@@ -63,7 +61,9 @@ class Shelf:
             }
             key = stored.store(self._folder / "codebase", fix.starter, fix.repair)
             files["patch.toml"] = _PATCH.format(key).encode()
-            self._write(self._folder / f"{case_id}-{slug(words['title'])}", files)
+            folder = self._folder / f"{case_id}-{slug(words['title'])}"
+            if not write_folder(folder, files):
+                raise WorkbenchError(f"{folder} exists already. Move it, and harvest again.")
         self._made |= {fix.commit: case_id, fix.digest: case_id}
         return Made(case_id, fix.commit, words["title"])
 
@@ -89,33 +89,6 @@ class Shelf:
             ):
                 number += 1
         return case_id
-
-    def _write(self, folder: Path, files: dict[str, bytes]) -> None:
-        draft = folder.with_name(".draft")
-        try:
-            for name, data in files.items():
-                write_whole(draft / name, data)
-            os.rename(draft, folder)
-        except OSError as error:
-            raise write_error(folder, error) from error
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
-        sync_folder(folder.parent)
-
-    @contextmanager
-    def _lock(self) -> Iterator[None]:
-        import filelock
-
-        try:
-            self._own.mkdir(parents=True, exist_ok=True)
-            with filelock.FileLock(lock_path(self._own), _LOCK_SECONDS):
-                yield
-        except filelock.Timeout as error:
-            raise WorkbenchError(
-                f"Cannot write {self._own}: another harvest holds it. Is one suspended?"
-            ) from error
-        except OSError as error:
-            raise write_error(self._own, error) from error
 
 
 def _encoded(text: str) -> bytes:

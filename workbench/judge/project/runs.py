@@ -75,15 +75,19 @@ class Runs:
 
     def _on_the_repair(self, job: RunTests) -> dict[str, bool]:
         report = self.finish(replace(job, timeout=max(job.timeout or 0, limits.TIMEOUT)))
-        if report.error:
-            raise CaseError(f"the repair does not load: {report.error.message}")
-        if failing := [test.label for test in report.fixtures if test.fails]:
-            raise CaseError(*(f"the repair does not pass {label}" for label in failing))
+        require_passing(report)
         if not any(test.passed for test in report.fixtures):
             raise CaseError(
                 f"there is no test in {'hidden_tests.py' if job.paths else 'the project'}"
             )
         return {test.label: test.status is not Outcome.SKIPPED for test in report.fixtures}
+
+
+def require_passing(on_repair: Report) -> None:
+    if on_repair.error:
+        raise CaseError(f"the repair does not load: {on_repair.error.message}")
+    if failing := [test.label for test in on_repair.fixtures if test.fails]:
+        raise CaseError(*(f"the repair does not pass {label}" for label in failing))
 
 
 def measured_by(job: RunTests, suite: Suite, starter: Snapshot) -> RunTests:

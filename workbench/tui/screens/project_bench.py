@@ -7,6 +7,7 @@ from textual.binding import Binding, BindingType
 
 from workbench.errors import WorkbenchError
 from workbench.files import write_whole
+from workbench.model.hints import HIDDEN_TEST
 from workbench.model.report import VEILED
 from workbench.model.snapshot import Location, Snapshot
 from workbench.tui.context import Context
@@ -88,7 +89,7 @@ class ProjectBench(Bench, inherit_bindings=False):
             return
 
         def reveal() -> None:
-            self.work.reveal_hidden()
+            self.work.take_help(HIDDEN_TEST)
             self.live.draw()
 
         counts = " It counts as help." * (self.work.entry.status is not Status.SOLVED)
