@@ -38,11 +38,10 @@ def headline(report: Report) -> str:
     if report.error:
         return f"the {'project' if project else 'file'} does not load"
     passed, total = tally(report)
+    if report.probing.counterexample is VEILED:
+        return "the tests pass, but the bug is still there"
     if report.verdict is Verdict.INCOMPLETE and project:
-        veiled = report.probing.counterexample is VEILED
-        return (
-            f"the tests pass, but {'the bug is still there' if veiled else 'a hidden one does not'}"
-        )
+        return "the tests pass, but a hidden one does not"
     if report.verdict is Verdict.INCOMPLETE:
         return "the fixtures pass, but another input does not"
     if report.verdict is Verdict.SOLVED:
@@ -61,37 +60,20 @@ def meaning(test: Result) -> str:
         Mark.MISSES: "it misses the bug",
         Mark.WRONG: "it is wrong, since it fails on our repair",
     }
-    return (
-        words[test.mark] + ", and catches the tempting fix" * test.catches_attempt
-        if test.mark
-        else ""
-    )
+    catches = ", and catches the tempting fix" * test.catches_attempt
+    return words[test.mark] + catches if test.mark else ""
 
 
 def particulars(fixture: Result) -> list[tuple[str, str]]:
     """What there is to say about a fixture, each part under a short name."""
-    error = fixture.error
-    skipped = "not run, after an earlier timeout or crash"
-    parts = (
-        *(
-            (
-                name,
-                getattr(fixture, name)
-                if fixture.role is Role.FIXTURE
-                else fold(getattr(fixture, name)),
-            )
-            for name in ("input", "expected", "actual")
-        ),
-        ("note", fixture.note),
-        ("differs", fixture.difference),
-        (
-            "skipped",
-            skipped
-            if fixture.status is Outcome.SKIPPED and fixture.role is Role.FIXTURE and not error
-            else None,
-        ),
-        ("timeout" if fixture.status is Outcome.TIMEOUT else "error", error and error.message),
-        ("at", error and error.traceback),
-        ("printed", fixture.output.rstrip("\n")),
-    )
-    return [(name, value) for name, value in parts if value]
+    error, of_the_case = fixture.error, fixture.role is Role.FIXTURE
+    values = {"input": fixture.input, "expected": fixture.expected, "actual": fixture.actual}
+    parts = {name: value if of_the_case else fold(value) for name, value in values.items()}
+    parts |= {"note": fixture.note, "differs": fixture.difference}
+    if error:
+        parts["timeout" if fixture.status is Outcome.TIMEOUT else "error"] = error.message
+        parts["at"] = error.traceback
+    elif of_the_case and fixture.status is Outcome.SKIPPED:
+        parts["skipped"] = "not run, after an earlier timeout or crash"
+    parts["printed"] = fixture.output.rstrip("\n")
+    return [(name, value) for name, value in parts.items() if value]

@@ -41,10 +41,13 @@ class LiveCase:
         self._draw()
         self.drawn.publish(None)
 
-    def _publish(self, update: Update | BaseException) -> None:
-        # Through the loop even from its own thread, or this would overtake an earlier update.
+    def tell(self, owner: DOMNode, news: Callable[[], None]) -> None:
+        """Through the loop even from its own thread, or this would overtake earlier news."""
         with suppress(RuntimeError):  # the app has ended
-            self._loop.call_soon_threadsafe(self._owner.call_later, self._apply, update)
+            self._loop.call_soon_threadsafe(owner.call_later, news)
+
+    def _publish(self, update: Update | BaseException) -> None:
+        self.tell(self._owner, lambda: self._apply(update))
 
     def _apply(self, update: Update | BaseException) -> None:
         if isinstance(update, BaseException):

@@ -1,9 +1,8 @@
 """Records a check in the background, and again after each save."""
 
-import asyncio
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -33,7 +32,6 @@ class LiveTrace:
     ) -> None:
         self._live, self.target, self._key = live, target, key
         self._owner, self._draw = owner, draw
-        self._loop = asyncio.get_running_loop()
         self._wanted: Target | None = target
         self._shown: Target | None = None
         self.trace: Trace | None = None
@@ -83,15 +81,11 @@ class LiveTrace:
                     if (due and len(trace.recording)) or trace.finished:
                         if len(trace.recording):
                             trace.recording.last_step(0)  # builds an index that keys would wait for
-                        self._tell(partial(self._arrived, target, trace))
+                        self._live.tell(self._owner, partial(self._arrived, target, trace))
                         wait, told = min(2 * wait, _SLOWEST_NEWS), time.monotonic()
         except WorkbenchError as error:
-            self._tell(partial(self._failed, str(error)))
+            self._live.tell(self._owner, partial(self._failed, str(error)))
         self._live.context.runner.sandbox.warm(self._live.harness.host)
-
-    def _tell(self, news: Callable[[], None]) -> None:
-        with suppress(RuntimeError):  # the app has ended
-            self._loop.call_soon_threadsafe(self._owner.call_later, news)
 
     def _arrived(self, target: Target, trace: Trace) -> None:
         recording, at = trace.recording, self.at

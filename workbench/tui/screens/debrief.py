@@ -50,17 +50,13 @@ class Debrief(Page[None]):
     def compose(self) -> ComposeResult:
         case, code = self._case, self._case.code
         context = 3 if self.app.size.height >= WIDE[1] else 1
-        ours = (
-            diff(code.starter, code.repair, context)
-            if code.repair
-            else prose("An imported case has no repair of ours.", "muted")
-        )
+        ours = prose("An imported case has no repair of ours.", "muted")
+        if code.repair:
+            ours = diff(code.starter, code.repair, context)
         attempt = diff(code.starter, code.attempt) if code.attempt else []
+        root_cause = f"Root cause ({case.fault})" if case.fault else "Root cause"
         lesson = [
-            *section(
-                f"Root cause ({case.fault})" if case.fault else "Root cause",
-                prose(case.flowing(case.root_cause)),
-            ),
+            *section(root_cause, prose(case.flowing(case.root_cause))),
             *section("Your timeline", *(moments(sitting, case.kind) for sitting in self._timed)),
             *section("One way to find it", *map(_clue, case.investigation)),
             *section("Why the tempting fix fails", prose(case.flowing(case.failed_approach))),
@@ -69,10 +65,8 @@ class Debrief(Page[None]):
         ]
         yield Bar(line(("Debrief", "heading"), f"  {case.id}  ", (case.title, "bold")), id="top")
         with Container(id="panes"):
-            yield TextPane(
-                "Your change" + ", with a test that reproduces it" * self._reproduced,
-                diff(code.starter, self._yours, context),
-            )
+            yours = "Your change" + ", with a test that reproduces it" * self._reproduced
+            yield TextPane(yours, diff(code.starter, self._yours, context))
             yield TextPane("Our change", ours)
             yield TextPane("What happened", lesson, id="lesson")
         yield KeyBar()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from rich.text import Text
+from textual import events
 
 from workbench.model import limits
 from workbench.model.snapshot import ITSELF, Snapshot
@@ -45,6 +46,11 @@ class CodePane(Pane):
     def on_show(self) -> None:
         self._wrap()
 
+    def number_under(self, click: events.Click) -> int | None:
+        """Of the source's line."""
+        row = self.row_under(click)
+        return self._rows[row][0] if row is not None and row < len(self._rows) else None
+
     def line_at(self, row: int) -> Line:
         if row >= len(self._rows):
             return Text(), ""
@@ -64,11 +70,8 @@ class CodePane(Pane):
         room = self.columns - self._gutter - 3
         self._rows = []
         for number, text in enumerate(lines, start=skipped + 1):
-            rows = (
-                [text]
-                if len(text) <= room // 2 or len(code) > _WRAPPED_CHARS
-                else Block(text[:_LINE_CHARS]).wrap(room)
-            )
+            as_it_is = len(text) <= room // 2 or len(code) > _WRAPPED_CHARS
+            rows = [text] if as_it_is else Block(text[:_LINE_CHARS]).wrap(room)
             self._rows += [(number, not i, row) for i, row in enumerate(rows)]
         self._redraw(len(self._rows))
         self._follow()

@@ -79,9 +79,8 @@ class FixtureList(RowList):
             left = line(mark(fixture.status), " ", (fixture.input or "") if own else fixture.label)
         else:
             left = line("  ", mark(fixture.status), " ", entry.row.variants)
-        right = (
-            line((f"{change} ", "bad" if change is Change.BROKE else "good")) if change else Text()
-        )
+        style = "bad" if change is Change.BROKE else "good"
+        right = line((f"{change} ", style)) if change else Text()
         whose = _tally(entry)
         if not change or left.cell_len + right.cell_len + len(whose) < width:  # the name is first
             right += line((whose, "muted"))
@@ -108,12 +107,9 @@ class Detail(TextPane):
             self.show(prose(state.blocked))
         elif report and report.error:
             self.set_titles("The file does not load", "" if state.current else "stale")
-            parts = (
-                ("error", report.error.message),
-                ("at", report.error.traceback),
-                ("printed", report.output),
-            )
-            self.show(labelled((name, value.rstrip()) for name, value in parts if value))
+            parts = {"error": report.error.message, "at": report.error.traceback}
+            parts["printed"] = report.output
+            self.show(labelled((name, value.rstrip()) for name, value in parts.items() if value))
         elif row:
             fixture, self._about_row = row.result, (state, row)
             title = fixture.label + f" · {row.variants}" * (fixture.role is Role.FIXTURE)

@@ -81,6 +81,11 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         lowest = row + margin - self.size.height + 1
         self.show_from(max(min(round(self.scroll_y), row - margin), lowest, 0))
 
+    def row_under(self, click: events.Click) -> int | None:
+        """None on the border."""
+        offset = click.get_content_offset(self)
+        return None if offset is None else offset.y + self.scroll_offset.y
+
     def line_at(self, row: int) -> Line:
         raise NotImplementedError
 
@@ -182,11 +187,9 @@ class RowList(Pane):
             self._moved()
 
     def on_click(self, event: events.Click) -> None:
-        if (offset := event.get_content_offset(self)) is None:
-            return
-        if (row := offset.y + self.scroll_offset.y) == self.cursor and self.count:
+        if (row := self.row_under(event)) == self.cursor and self.count:
             self.post_message(self.Chosen())
-        elif row < self.count:
+        elif row is not None and row < self.count:
             self.action_move(row - self.cursor)
 
     def line_at(self, row: int) -> Line:

@@ -48,6 +48,5 @@ class FilePane(CodePane):
             self._moved_to(max(1, min((self._current or 1) + by, self._rows[-1][0])))
 
     def on_click(self, event: events.Click) -> None:
-        if offset := event.get_content_offset(self):
-            for number, _, _ in self._rows[offset.y + self.scroll_offset.y :][:1]:
-                self._moved_to(number)
+        if number := self.number_under(event):
+            self._moved_to(number)

@@ -89,10 +89,9 @@ class TestDetail(Detail):
             self._opened()
 
     def on_click(self, event: events.Click) -> None:
-        if offset := event.get_content_offset(self):
-            row = offset.y + self.scroll_offset.y
-            if above := sum(self.row_of(block) <= row for block in self._frame_blocks):
-                self.choose_frame(above - 1)
+        row = self.row_under(event)
+        if row is not None and (above := sum(self.row_of(b) <= row for b in self._frame_blocks)):
+            self.choose_frame(above - 1)
 
     def _about(self, test: Result) -> list[Block]:
         if test is VEILED:

@@ -47,9 +47,8 @@ class SteppedCode(CodePane, Retitled):
         super()._wrap()
 
     def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self)
-        if offset and (row := offset.y + self.scroll_offset.y) < len(self._rows):
-            self.call_next(self.run_action, f"screen.to_line({self._rows[row][0]})")
+        if number := self.number_under(event):
+            self.call_next(self.run_action, f"screen.to_line({number})")
 
     def bring_into_view(self, row: int, margin: int = 0) -> None:
         """After a jump the line is in the middle, with what leads up to it in sight."""
