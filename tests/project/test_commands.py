@@ -24,6 +24,7 @@ def progress(home):
 def test_start_makes_a_project_in_which_plain_pytest_works(home, folder):
     assert folder == home / "user_solutions" / "my_2"
     command = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload"]
+    command += ["--basetemp", home / "tmp"]  # or it would spend its time clearing our earlier runs
     assert b"3 passed" in subprocess.run(command, cwd=folder, capture_output=True).stdout
     assert {c["kind"] for c in run_json("list") if c["id"] in ("MY-2", "WB-101")} == {"project"}
 
