@@ -77,6 +77,7 @@ def test_tests_and_f_strings_and_what_does_not_parse_are_left_alone():
     code = b"def f(a):\n    return a < 2\n"
     files = dict.fromkeys(["tests/a.py", "test_a.py", "conftest.py", "p/a.py", "a.txt"], code)
     files |= {"p/f.py": b"def f(a):\n    return f'{a < 2}'\n", "p/b.py": b"def", "p/c.py": b"\xff"}
+    files["p/deep.py"] = b"-" * 100_000 + b"1"  # a MemoryError in the parser
     assert [edit.source.name for edit in edits_of(Snapshot(files))] == ["p/a.py"]
 
 

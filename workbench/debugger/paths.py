@@ -1,11 +1,11 @@
 """Paths that people type, such as `self.lots[0].cost`. A watch is one, kept as its text."""
 
 import ast
-import warnings
 
 from workbench.debugger.expressions import Lookup
 from workbench.debugger.nodes import Node, outcome
 from workbench.debugger.recording import Recording
+from workbench.syntax import expression_in
 
 _LONGEST = 500
 
@@ -19,11 +19,7 @@ def parse_path(text: str) -> ast.expr:
     text = text.strip()
     if len(text) > _LONGEST:
         raise PathError(f"A path can have at most {_LONGEST} characters.")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            path = ast.parse(text, mode="eval").body
-    except (SyntaxError, ValueError, RecursionError):
-        path = None
+    path = expression_in(text)
     if path is None or not isinstance(_split(path)[0], ast.Name):
         raise PathError(f"{text!r} is not a path such as total or self.lots[0].cost.")
     return path

@@ -2,9 +2,10 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+
+from workbench.syntax import module_in
 
 _BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
 _PRIVATE = re.compile(r"\.__\w*[^\W_]\b")
@@ -45,10 +46,7 @@ class Statement:
 
 def statements_by_line(source: str) -> dict[int, Statement]:
     """Empty for a source that does not parse."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source.removeprefix("\ufeff"))
-    except (SyntaxError, ValueError, RecursionError):
+    if not (tree := module_in(source.removeprefix("\ufeff"))):
         return {}
     if _PRIVATE.search(source):
         _mangle(tree)

@@ -7,13 +7,14 @@ from contextlib import suppress
 from types import CodeType
 
 from workbench.model.snapshot import ITSELF, Location, Snapshot
+from workbench.syntax import UNPARSABLE
 
 
 def body_lines(solution: Snapshot) -> frozenset[Location]:
     found: set[Location] = set()
     for name, source in solution.files.items():
         if name == ITSELF or name.endswith(".py"):
-            with warnings.catch_warnings(action="ignore"), suppress(SyntaxError, ValueError):
+            with warnings.catch_warnings(action="ignore"), suppress(*UNPARSABLE):
                 module = compile(source, name, "exec", dont_inherit=True)
                 found.update(Location(name, n) for code in _functions(module) for n in _lines(code))
     return frozenset(found)

@@ -1,10 +1,11 @@
 """Shortens a long call or value to its first and last parts, and says how much is left out."""
 
 import ast
-import warnings
+from contextlib import suppress
 from functools import lru_cache
 
 from workbench.model import limits
+from workbench.syntax import expression_in
 
 _TEXT_ENDS = 30
 
@@ -13,14 +14,12 @@ _TEXT_ENDS = 30
 def fold(text: str | None) -> str | None:
     if text is None or len(text) <= limits.FOLDED_CHARS:
         return text
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text, mode="eval").body
-        for first in (8, 3, 1):
-            if len(folded := _folded(tree, first)) <= limits.FOLDED_CHARS:
-                return folded
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        pass  # not every `repr` is Python, and one may have been cut already
+    # Not every `repr` is Python, and one may have been cut already.
+    if tree := expression_in(text):
+        with suppress(RecursionError, ValueError):
+            for first in (8, 3, 1):
+                if len(folded := _folded(tree, first)) <= limits.FOLDED_CHARS:
+                    return folded
     ends = limits.FOLDED_CHARS // 3
     return f"{text[:ends]} … {len(text) - 2 * ends:,} more characters … {text[-ends:]}"
 

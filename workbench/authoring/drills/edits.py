@@ -11,6 +11,7 @@ from workbench.authoring.drills.slips import Slip
 from workbench.authoring.drills.source import Change, Edit, Function, Source
 from workbench.judge.project.layout import is_for_testing
 from workbench.model.snapshot import ITSELF, Snapshot
+from workbench.syntax import UNPARSABLE
 
 _FILE_BYTES = 400_000
 _WIDTH = 79
@@ -27,7 +28,7 @@ def edits_of(program: Snapshot) -> list[Edit]:
         if (name == ITSELF or name.endswith(".py")) and not theirs and len(data) <= _FILE_BYTES:
             try:
                 edits = list(_in_file(Source(name, data)))
-            except (SyntaxError, ValueError, RecursionError):
+            except UNPARSABLE:
                 continue
             found |= {edit.name: edit for edit in edits}
     return list(found.values())

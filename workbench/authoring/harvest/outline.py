@@ -3,12 +3,12 @@
 import ast
 import copy
 import re
-import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 
 from workbench.judge.project.layout import function_of
 from workbench.model.snapshot import Snapshot
+from workbench.syntax import module_in
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Scope = Function | ast.ClassDef
@@ -24,11 +24,7 @@ def tree_of(project: Snapshot, name: str) -> ast.Module:
 
 @lru_cache(maxsize=32)
 def _parse(source: bytes) -> ast.Module:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError):
-        return ast.Module([], [])
+    return module_in(source) or ast.Module([], [])
 
 
 def scopes(node: ast.AST, above: str = "") -> Iterator[tuple[str, Scope]]:
