@@ -48,7 +48,7 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def fold(text: str) -> str:
+def caseless(text: str) -> str:
     """Text as a search compares it: in one letter case, and with one spelling of each accent."""
     return unicodedata.normalize("NFC", text.casefold())
 

@@ -1,7 +1,7 @@
 import pytest
 
 from workbench.errors import WorkbenchError
-from workbench.practice.editors import Editor, find_editor
+from workbench.practice.editors import ExternalEditor, find_editor
 
 
 @pytest.fixture
@@ -66,11 +66,11 @@ emacsclient -t, emacsclient -tc, emacsclient -ct, emacsclient -c -nw, emacsclien
 )
 def test_which_editors_have_a_window_of_their_own(command, windowed, monkeypatch):
     monkeypatch.setenv("DISPLAY", ":0")
-    assert Editor(tuple(command.split())).has_window is windowed
+    assert ExternalEditor(tuple(command.split())).has_window is windowed
 
 
 def test_only_editors_known_to_take_a_line_are_given_one():
-    assert Editor(("/bin/vim", "-n")).at_line(21).command == ("/bin/vim", "-n", "+21")
-    assert Editor(("/bin/mine",)).at_line(21).command == ("/bin/mine",)
+    assert ExternalEditor(("/bin/vim", "-n")).at_line(21).command == ("/bin/vim", "-n", "+21")
+    assert ExternalEditor(("/bin/mine",)).at_line(21).command == ("/bin/mine",)
     for command in (("gvim", "-v"), ("emacsclient", "-tc"), ("vim.basic",)):
-        assert Editor(command).at_line(21).command == (*command, "+21")
+        assert ExternalEditor(command).at_line(21).command == (*command, "+21")

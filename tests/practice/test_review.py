@@ -12,7 +12,7 @@ from workbench.model.case import Kind
 from workbench.practice import first_path
 from workbench.practice.next_up import Choices
 from workbench.practice.review import Offer, due, meet, schedule
-from workbench.practice.solves import Grade, Solve, solves
+from workbench.practice.solves import Recall, Solve, solves
 from workbench.practice.trend import by_week, weakest
 from workbench.workspace.progress import Entry, Status
 from workbench.workspace.sittings import Ending
@@ -23,20 +23,20 @@ SOLVED, STARTED = Entry(Status.SOLVED), Entry(Status.STARTED)
 
 
 @pytest.mark.parametrize(
-    ("change", "grade"),
+    ("change", "recall"),
     [
-        ({"seconds": 150}, Grade.EASY),
-        ({"seconds": 150, "again": True}, Grade.GOOD),
-        ({"seconds": 600}, Grade.GOOD),
-        ({"seconds": None}, Grade.GOOD),
-        ({"seconds": 601}, Grade.HARD),
-        ({"seconds": 601, "kind": Kind.PROJECT}, Grade.GOOD),
-        ({"seconds": 10, "help": ("hint-1",)}, Grade.HARD),
-        ({"seconds": 10, "help": ("repair",)}, Grade.AGAIN),
+        ({"seconds": 150}, Recall.EASY),
+        ({"seconds": 150, "again": True}, Recall.GOOD),
+        ({"seconds": 600}, Recall.GOOD),
+        ({"seconds": None}, Recall.GOOD),
+        ({"seconds": 601}, Recall.HARD),
+        ({"seconds": 601, "kind": Kind.PROJECT}, Recall.GOOD),
+        ({"seconds": 10, "help": ("hint-1",)}, Recall.HARD),
+        ({"seconds": 10, "help": ("repair",)}, Recall.AGAIN),
     ],
 )
-def test_a_solve_is_rated_by_its_help_and_its_time(change, grade):
-    assert replace(SOLVE, **change).grade is grade
+def test_a_solve_is_rated_by_its_help_and_its_time(change, recall):
+    assert replace(SOLVE, **change).recall is recall
 
 
 def test_a_kind_comes_back_later_the_better_and_the_more_often_it_went():
@@ -70,9 +70,9 @@ def test_a_released_workspace_enters_the_review_with_its_times_unknown(workspace
     shutil.copytree(ROOT / "tests/workspace/format_1/user_solutions", workspace.folder)
     before, later = files_in(workspace.folder), datetime(2027, 6, 1, tzinfo=UTC)
     found = solves(workspace, workspace.progress.entries(), later)
-    assert [(s.case, s.seconds, s.grade) for s in found] == [
-        ("MY-1", None, Grade.AGAIN),
-        ("FA-001", None, Grade.GOOD),
+    assert [(s.case, s.seconds, s.recall) for s in found] == [
+        ("MY-1", None, Recall.AGAIN),
+        ("FA-001", None, Recall.GOOD),
     ]
     assert [review.fault for review in due(found, later)] == [workspace.catalog.get("MY-1").fault]
     assert files_in(workspace.folder) == before

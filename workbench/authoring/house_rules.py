@@ -25,7 +25,6 @@ def hold_to_house_rules(case: Case, harness: FunctionHarness, proof: Proof) -> N
         problems.append(f"{probe_set.FILE} is missing: run `verify --remake {case.id}`")
     elif (size := probes.file.stat().st_size) > FILE_BYTES:
         problems.append(f"{probe_set.FILE} has {size:,} bytes, and may have {FILE_BYTES:,}")
-    assert code.repair
     if not problems and (seconds := probes.cost(code.repair)) > REPLAY_SECONDS:
         proof.notes.append(f"the probes add {seconds * 1000:.0f} ms to a correct save here")
     repairs = known.read_known(code.folder, code.starter, code.repair)

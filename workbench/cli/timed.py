@@ -3,7 +3,7 @@
 import click
 
 from workbench.cli.output import say
-from workbench.present.progress_wording import tally, timeline
+from workbench.present.progress_wording import effort, timeline
 from workbench.workspace.sittings import Ending
 from workbench.workspace.work import Work
 
@@ -25,4 +25,4 @@ def say_timeline(work: Work) -> None:
         say("\nTimeline", bold=True)
         for at, what in timeline(sitting, work.case.kind):
             say(f"{at:>7}  {what}")
-        say(tally(sitting))
+        say(effort(sitting))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 
-from workbench.failuremap.readers.forms import Entry, NotACase, read_file
+from workbench.failuremap.readers.forms import NotACase, Reading, read_file
 from workbench.failuremap.readers.reading import Unreadable
 from workbench.failuremap.readers.sources import Source, find_sources
 from workbench.failuremap.store.writer import Fate, Transaction
@@ -59,7 +59,11 @@ def remove_cases(store_path: Path, ids: Sequence[str] | None) -> int:
 
 
 def _take(
-    entry: Entry, source: Source, change: Transaction, taken: Container[str], summary: ImportSummary
+    entry: Reading,
+    source: Source,
+    change: Transaction,
+    taken: Container[str],
+    summary: ImportSummary,
 ) -> None:
     def problem(cause: str) -> Problem:
         return Problem(source.path, entry.line, entry.item, cause)

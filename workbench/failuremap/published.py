@@ -4,12 +4,12 @@ import sys
 from dataclasses import dataclass
 
 from workbench.errors import CaseError
-from workbench.judge.function.code import FunctionCode
+from workbench.judge.function.code import FixtureCode
 from workbench.model.report import Result
 
 
 @dataclass(frozen=True, kw_only=True)
-class PublishedCode(FunctionCode):
+class PublishedCode(FixtureCode):
     python: tuple[int, int] | None = None
     """The version that it was published for."""
     recorded_starter: tuple[Result, ...] = ()

@@ -6,7 +6,7 @@ import sys
 from dataclasses import replace
 
 from workbench.failuremap.published import PublishedCode
-from workbench.judge.function.code import FunctionCode
+from workbench.judge.function.code import FixtureCode
 from workbench.judge.function.fixture_harness import FixtureHarness
 from workbench.judge.function.names import Scoped, imported_as, parse, without_collection
 from workbench.model import limits
@@ -63,7 +63,7 @@ def missing_name(harness: FixtureHarness, code: PublishedCode) -> str | None:
         return None
     checks = "".join(f"check('{m}.{name}', has({m!r}, {name!r}), True)\n" for m, name in names)
     nothing = Snapshot.of("solve = print")
-    asking = FunctionCode(starter=nothing, checks=_LOOK_UP + checks)
+    asking = FixtureCode(starter=nothing, checks=_LOOK_UP + checks)
     report = harness.run_checks(asking, nothing, [1], timeout=_IMPORT_SECONDS)
     return next((f.label for f in report.fixtures if f.status is Outcome.FAILED), None)
 

@@ -11,7 +11,7 @@ from workbench.failuremap.store.reader import Store
 from workbench.library.folders import Folders
 from workbench.library.source import CaseSource
 from workbench.model.case import Case, Origin, Summary, parse_id
-from workbench.text import fold
+from workbench.text import caseless
 
 if TYPE_CHECKING:
     from workbench.library.pack import Pack
@@ -103,7 +103,7 @@ class Catalog:
 
     def search(self, text: str) -> dict[str, list[str]]:
         """By category, the cases whose id, title, category or contract hold every word."""
-        words, found = fold(text).split(), dict[str, list[str]]()
+        words, found = caseless(text).split(), dict[str, list[str]]()
         for source, matches in self._ask(lambda source: (source, source.search(words))):
             for category in sorted(matches, key=str.casefold):
                 if ids := self._shown(source, matches[category]):

@@ -8,7 +8,7 @@ from pathlib import Path
 from workbench.errors import CaseError
 from workbench.library.folder import REQUIRED_FILES, declared_id, read_case, read_heading
 from workbench.model.case import Case, Origin, Summary, is_drill, parse_id
-from workbench.text import fold
+from workbench.text import caseless
 
 _USUAL_DEPTH = 2  # <category>/<case>
 _SIGNS = {"attempt.py", "probes.py"}.union(*REQUIRED_FILES.values())
@@ -69,7 +69,7 @@ class Folders(Mapping[str, Case]):
     def search(self, words: Sequence[str]) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for case in self.values():
-            public = fold(f"{case.id}\n{case.title}\n{case.category}\n{case.contract}")
+            public = caseless(f"{case.id}\n{case.title}\n{case.category}\n{case.contract}")
             if all(word in public for word in words):
                 found.setdefault(case.category, []).append(case.id)
         return found

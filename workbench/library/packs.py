@@ -8,7 +8,7 @@ from pathlib import Path
 from workbench.errors import CaseError, WorkbenchError
 from workbench.library.folders import Folders
 from workbench.library.pack import MANIFEST, Pack, read_pack
-from workbench.text import fold
+from workbench.text import caseless
 
 
 class Packs(Folders):
@@ -34,11 +34,15 @@ class Packs(Folders):
                 except CaseError as error:
                     self.problems.append(f"{error}. Import {pack.name} again.")
                     self.broken[case_id] = error
-        self.installed.sort(key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(60), fold(p.name)))
+        self.installed.sort(
+            key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(60), caseless(p.name))
+        )
 
     def named(self, name: str) -> Pack | None:
-        wanted = fold(name).split()
-        return next((pack for pack in self.installed if fold(pack.name).split() == wanted), None)
+        wanted = caseless(name).split()
+        return next(
+            (pack for pack in self.installed if caseless(pack.name).split() == wanted), None
+        )
 
     def give_up(self, ids: Iterable[str]) -> None:
         """For the ids that a later release has given to bundled cases."""

@@ -87,8 +87,8 @@ class Code:
 
     @property
     def digest(self) -> str:
-        """Changes whenever a verdict could."""
-        raise NotImplementedError
+        """Changes whenever a counterexample could. Empty for code that can have none."""
+        return ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -38,7 +38,7 @@ _SIDE_BY_SIDE_COLUMNS = 140
 
 
 @dataclass(frozen=True)
-class Editor:
+class ExternalEditor:
     command: tuple[str, ...]
     suffix: str = ""
 
@@ -63,11 +63,13 @@ class Editor:
     def _given(self, flag: str) -> bool:
         return any(re.fullmatch(flag, word) for word in self.command[1:])
 
-    def at_line(self, line: int) -> "Editor":
+    def at_line(self, line: int) -> "ExternalEditor":
         """If this editor is known to obey."""
         for names, (flags, suffix) in _GO_TO_LINE.items():
             if self._family in names.split():
-                return Editor((*self.command, *flags.format(line).split()), suffix.format(line))
+                return ExternalEditor(
+                    (*self.command, *flags.format(line).split()), suffix.format(line)
+                )
         return self
 
     def open_beside(self, path: Path, failed: Callable[[str], None]) -> None:
@@ -118,7 +120,7 @@ class Editor:
         return WorkbenchError(f"Cannot start {self.name}: {error.strerror}. Press i to edit here.")
 
 
-def find_editor() -> Editor:
+def find_editor() -> ExternalEditor:
     for variable in ("VISUAL", "EDITOR"):
         if not (setting := os.environ.get(variable, "").strip()):
             continue
@@ -127,12 +129,12 @@ def find_editor() -> Editor:
         except ValueError as error:
             raise WorkbenchError(f"${variable} cannot be read: {error}.") from error
         if program := shutil.which(os.path.expanduser(words[0])):
-            return Editor((os.path.abspath(program), *words[1:]))
+            return ExternalEditor((os.path.abspath(program), *words[1:]))
         raise WorkbenchError(
             f"${variable} names {words[0]}, which was not found. Press i to edit here."
         )
     if program := next(filter(None, map(shutil.which, _FALLBACKS)), None):
-        return Editor((program,))
+        return ExternalEditor((program,))
     raise WorkbenchError("No editor was found. Set $EDITOR, or press i to edit here.")
 
 

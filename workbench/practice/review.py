@@ -62,7 +62,7 @@ def _next(solves: list[Solve], now: datetime) -> datetime:
     card = Card(card_id=1)
     for solve in solves[-_REPLAYED:]:
         when = min(solve.when or first, now).astimezone(UTC)
-        card, _ = scheduler.review_card(card, Rating(solve.grade), when)
+        card, _ = scheduler.review_card(card, Rating(solve.recall), when)
     return card.due
 
 

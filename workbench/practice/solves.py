@@ -17,7 +17,7 @@ _PAR_MINUTES = {Kind.FUNCTION: (5, 10, 15), Kind.PROJECT: (15, 25, 40)}  # by di
 _SKEW = timedelta(days=1)
 
 
-class Grade(IntEnum):
+class Recall(IntEnum):
     """As FSRS numbers its ratings."""
 
     AGAIN = 1
@@ -41,15 +41,15 @@ class Solve:
     difficulty: int | None = None
 
     @property
-    def grade(self) -> Grade:
+    def recall(self) -> Recall:
         if ROOT_CAUSE in self.help or REPAIR in self.help:
-            return Grade.AGAIN
+            return Recall.AGAIN
         par = 60 * _PAR_MINUTES[self.kind][(self.difficulty or 2) - 1]
         seconds = par if self.seconds is None else self.seconds
         if self.help or seconds > 2 * par:
-            return Grade.HARD
+            return Recall.HARD
         # Speed at a case that was solved before may only be memory.
-        return Grade.EASY if seconds <= par / 2 and not self.again else Grade.GOOD
+        return Recall.EASY if seconds <= par / 2 and not self.again else Recall.GOOD
 
 
 def solves(workspace: Workspace, entries: dict[str, Entry], now: datetime) -> list[Solve]:

@@ -61,7 +61,7 @@ def _week(monday: date | None, solves: list[Solve]) -> Week:
 
 
 def _weakness(fault: str, solves: list[Solve]) -> Weakness:
-    unaided, rating = sum(not s.help for s in solves), mean(float(s.grade) for s in solves)
+    unaided, rating = sum(not s.help for s in solves), mean(float(s.recall) for s in solves)
     return Weakness(fault, len(solves), unaided, _median(solves), round(rating, 2))
 
 

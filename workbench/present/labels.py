@@ -10,7 +10,7 @@ Name = tuple[Role, str]
 
 
 @dataclass(frozen=True)
-class Entry:
+class Listed:
     name: Name
     row: Row
     """For a label, the variant that most deserves a look."""
@@ -23,9 +23,9 @@ class Labels:
 
     def __init__(self, state: BenchState) -> None:
         self._state = state
-        self.entries: list[Entry] = []
+        self.entries: list[Listed] = []
         self.unfolded: set[Name] = set()
-        self.labels: list[Entry] = []
+        self.labels: list[Listed] = []
         self._listed: list[Row] = []
         self._whole = False
 
@@ -74,7 +74,7 @@ class Labels:
         self._flatten()
         return next(at for at, entry in enumerate(self.entries) if entry.name == name)
 
-    def _grouped(self, before: dict[Name, int]) -> list[Entry]:
+    def _grouped(self, before: dict[Name, int]) -> list[Listed]:
         state = self._state
         groups: dict[Name, list[Row]] = {}
         for row in state.rows:
@@ -87,7 +87,7 @@ class Labels:
             else:
                 tier = 0 if name[0] is Role.COUNTEREXAMPLE else 1 if row.result.fails else 2
                 rank = tier, before.get(name, at)
-            ranked.append((rank, Entry(name, row, tuple(rows))))
+            ranked.append((rank, Listed(name, row, tuple(rows))))
         return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])]
 
     def _interest(self, row: Row) -> tuple[bool, ...]:
@@ -98,7 +98,7 @@ class Labels:
         for label in self.labels:
             self.entries.append(label)
             if label.name in self.unfolded and len(label.variants) > 1:
-                self.entries += (Entry(label.name, row) for row in label.variants)
+                self.entries += (Listed(label.name, row) for row in label.variants)
 
 
 def _name(row: Row) -> Name:

@@ -57,6 +57,6 @@ def timeline(sitting: Sitting, kind: Kind) -> list[tuple[str, str]]:
     return rows
 
 
-def tally(sitting: Sitting) -> str:
+def effort(sitting: Sitting) -> str:
     help_taken = f"{count(len(sitting.help), 'step')} of help" if sitting.help else "no help"
     return f"{count(sitting.checks, 'check')}, {help_taken}."

@@ -19,7 +19,7 @@ from workbench.sharing.likeness import is_same
 from workbench.sharing.ownership import Ownership
 from workbench.sharing.pack_file import Opened, files_of
 from workbench.sharing.parcel import Parcel
-from workbench.text import fold, slug
+from workbench.text import caseless, slug
 from workbench.workspace.locking import locked
 from workbench.workspace.workspace import Workspace
 
@@ -147,7 +147,7 @@ def _contents(pack: Pack | None) -> dict[str, tuple[Case, Parcel]]:
 
 def _free_place(space: Workspace, name: str) -> Path:
     """What is there already is a copy of this pack whose `pack.toml` cannot be read."""
-    mark = hashlib.sha256(fold(name).encode()).hexdigest()[:6]
+    mark = hashlib.sha256(caseless(name).encode()).hexdigest()[:6]
     folder = space.packs / f"{slug(name, 'cases')}-{mark}"
     try:
         other = read_pack(folder)

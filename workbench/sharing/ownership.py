@@ -16,7 +16,7 @@ from workbench.files import write_error, write_whole
 from workbench.judge.case_files import read_table
 from workbench.model.case import Case, Kind, Origin
 from workbench.sharing.likeness import Likeness
-from workbench.text import fold
+from workbench.text import caseless
 from workbench.workspace.toml_file import FORMAT, Table, TomlFile
 from workbench.workspace.workspace import Workspace
 
@@ -41,7 +41,7 @@ class Ownership:
         if not record:
             return case.is_published  # the archive never gives an id to another case
         known = Likeness(*record["likeness"])
-        return known.may_become(likeness) if record["pack"] == fold(pack) else known == likeness
+        return known.may_become(likeness) if record["pack"] == caseless(pack) else known == likeness
 
     def claim(self, case: Case, pack: str, present: Case | None = None) -> str | None:
         """Give the id to the case, in place of `present`. Says so if any work had to move."""
@@ -49,7 +49,7 @@ class Ownership:
         if not self.is_revision(case, pack, present):
             note = self._set_aside(case.id)
             self._bring_back(case.id, self._space.set_aside / f"{case.id}-{likeness.key}")
-        self._record(case.id, {"pack": fold(pack), "likeness": list(likeness)})
+        self._record(case.id, {"pack": caseless(pack), "likeness": list(likeness)})
         return note
 
     def settle(self) -> list[str]:

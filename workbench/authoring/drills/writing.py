@@ -34,7 +34,6 @@ def write_drill(own_cases: Path, drill_id: str, planted: Planted) -> None:
 
 
 def _function(code: FunctionCode, planted: Planted) -> dict[str, bytes]:
-    assert code.repair
     files = {"broken.py": planted.starter.source, "repair.py": code.repair.source}
     files["checks.py"] = code.checks.encode()
     with suppress(OSError):  # without it, the probes are made when they are first needed

@@ -14,7 +14,7 @@ from workbench.authoring.harvest.packaging import name_of
 from workbench.authoring.harvest.prose import describe
 from workbench.authoring.harvest.repository import Commit, Repository
 from workbench.authoring.harvest.shelf import Shelf
-from workbench.authoring.harvest.trial import Bench, Proven, Trial
+from workbench.authoring.harvest.trial import Proven, Rig, Trial
 from workbench.errors import WorkbenchError
 from workbench.judge.project.interpreter import Interpreter, interpreter
 from workbench.sandbox.sandbox import Sandbox
@@ -59,17 +59,17 @@ class Harvest:
         self, limit: int, tell: Callable[[str], object] = lambda _: None
     ) -> Generator[Made | Skipped]:
         """In the history's order. Other threads call `tell` with what they are doing."""
-        idle: queue.LifoQueue[Bench] = queue.LifoQueue()
+        idle: queue.LifoQueue[Rig] = queue.LifoQueue()
         unreliable: set[str] = set()
         for sandbox in self._sandboxes:
-            idle.put(Bench(sandbox, self._python, {}, unreliable))
+            idle.put(Rig(sandbox, self._python, {}, unreliable))
 
         def trial(fix: Fix) -> Proven:
-            bench = idle.get()
+            rig = idle.get()
             try:
-                return Trial(fix, bench, lambda doing: tell(f"{fix.commit[:7]}: {doing}")).run()
+                return Trial(fix, rig, lambda doing: tell(f"{fix.commit[:7]}: {doing}")).run()
             finally:
-                idle.put(bench)
+                idle.put(rig)
 
         pool, pending = ThreadPoolExecutor(len(self._sandboxes)), deque[_Pending]()
         commits, trying = self._commits(), 0

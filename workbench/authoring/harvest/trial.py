@@ -40,7 +40,7 @@ class Proven:
     """The first failing test's, on the starter."""
 
 
-class Bench(NamedTuple):
+class Rig(NamedTuple):
     """What one trial leaves for the next."""
 
     sandbox: Sandbox
@@ -51,9 +51,9 @@ class Bench(NamedTuple):
 
 
 class Trial:
-    def __init__(self, fix: Fix, bench: Bench, tell: Callable[[str], object]) -> None:
-        self._fix, self._bench, self._tell = fix, bench, tell
-        roots, plugins = roots_of(fix.repair, fix.sources), plugins_for(fix.repair, bench.python)
+    def __init__(self, fix: Fix, rig: Rig, tell: Callable[[str], object]) -> None:
+        self._fix, self._rig, self._tell = fix, rig, tell
+        roots, plugins = roots_of(fix.repair, fix.sources), plugins_for(fix.repair, rig.python)
         self._evidence = Evidence(Suite(roots=roots, plugins=plugins))
         self._plain = self._job(fix.repair, self._evidence.suite())
         self._longest = 0.0
@@ -83,7 +83,7 @@ class Trial:
         self._require_failing(first)
         # One that times itself passes here, and rejects a right repair on a busier machine.
         timed = (t for t in evidence.slow if (f := function_for(fix.repair, t)) and times_itself(f))
-        evidence.unsteady |= self._bench.unreliable.union(timed) - set(evidence.suite().failing)
+        evidence.unsteady |= self._rig.unreliable.union(timed) - set(evidence.suite().failing)
 
         suite = self._settle()
         names.check_failures(self._failures())
@@ -128,14 +128,14 @@ class Trial:
 
     def _discover(self, paths: tuple[str, ...], known: Iterable[str] = ()) -> list[Result]:
         """The first run of these modules on the repair, or of all that its settings choose."""
-        unreliable = frozenset(self._bench.unreliable)
+        unreliable = frozenset(self._rig.unreliable)
         job = replace(self._plain, paths=paths, leave_out=unreliable.union(known))
         report, seconds = self._run(job)
         if report.error:
             raise self._cannot_run(report.error)
         aside = [Result(t, Outcome.SKIPPED) for t in unreliable if t not in self._evidence.after]
         self._evidence.on_repair([*report.fixtures, *aside], seconds)
-        self._bench.unreliable.update(
+        self._rig.unreliable.update(
             r.label for r in report.fixtures if r.status is Outcome.TIMEOUT and "::" in r.label
         )
         return list(report.fixtures)
@@ -146,7 +146,7 @@ class Trial:
         if report.error:
             raise self._cannot_run(report.error)
         evidence.on_repair(report.fixtures, seconds, again=True)
-        self._bench.unreliable.update(evidence.unsteady.intersection(evidence.after))
+        self._rig.unreliable.update(evidence.unsteady.intersection(evidence.after))
 
     def _on_starter(self, suite: Suite, paths: tuple[str, ...] = ()) -> None:
         """With twice the case's time limits, so that a test that hangs does so by a margin."""
@@ -168,12 +168,12 @@ class Trial:
         self._evidence.on_starter(report.fixtures, seconds)
 
     def _job(self, project: Snapshot, suite: Suite) -> RunTests:
-        job = RunTests(host=self._bench.python.host, project=project, timeout=TEST_SECONDS)
+        job = RunTests(host=self._rig.python.host, project=project, timeout=TEST_SECONDS)
         job = measured_by(job, suite, self._fix.starter)
         return replace(job, allowances={}, measured=True, most_strikes=_STRIKES)
 
     def _run(self, job: RunTests) -> tuple[Report, dict[str, float]]:
-        run, began = PytestRun(self._bench.sandbox, job, self._bench.compiled), time.monotonic()
+        run, began = PytestRun(self._rig.sandbox, job, self._rig.compiled), time.monotonic()
         with closing(run.news()) as news:
             for _ in news:
                 if time.monotonic() - began > SUITE_SECONDS:
@@ -213,7 +213,7 @@ class Trial:
         raise Unusable("no test fails before the fix and passes after it")
 
     def _cannot_run(self, error: Failure) -> DoesNotRun:
-        remedy = remedy_for(error.message, self._bench.python.path)
+        remedy = remedy_for(error.message, self._rig.python.path)
         where = f"{error.at}: " if error.at else ""
         return DoesNotRun(
             remedy or f"its tests do not run even with the fix: {where}{_first_line(error)}"

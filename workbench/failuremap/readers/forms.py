@@ -40,7 +40,7 @@ class NotACase(Unreadable):
     """The file is in no form that is known, working or not."""
 
 
-class Entry(NamedTuple):
+class Reading(NamedTuple):
     result: Found | Unreadable
     position: int
     """How many of the file's bytes have been read."""
@@ -48,7 +48,7 @@ class Entry(NamedTuple):
     item: int | None = None
 
 
-def read_file(source: Source) -> Iterator[Entry]:
+def read_file(source: Source) -> Iterator[Reading]:
     """Each case of the file, or why it cannot be read. There is always at least one entry."""
     try:
         if source.size > limits.FILE_BYTES:
@@ -56,12 +56,12 @@ def read_file(source: Source) -> Iterator[Entry]:
         with open(source.path, "rb") as file:
             yield from _read(Stream(file), source.expected)
     except OSError as error:
-        yield Entry(Unreadable(f"cannot be read: {error.strerror or error}"), source.size)
+        yield Reading(Unreadable(f"cannot be read: {error.strerror or error}"), source.size)
     except Unreadable as problem:
-        yield Entry(problem, source.size)
+        yield Reading(problem, source.size)
 
 
-def _read(stream: Stream, expected: bool) -> Iterator[Entry]:
+def _read(stream: Stream, expected: bool) -> Iterator[Reading]:
     text = stream.read()
     if stream.ended and not text.strip():
         raise Unreadable(_CUT_SHORT) if stream.cut_short else NotACase("is empty")
@@ -73,7 +73,7 @@ def _read(stream: Stream, expected: bool) -> Iterator[Entry]:
         text += stream.read(limits.RECORD_BYTES)
         if not stream.ended or stream.cut_short:
             raise Unreadable(_CUT_SHORT if stream.cut_short else TOO_LARGE)
-        yield Entry(read_page(text), stream.position)
+        yield Reading(read_page(text), stream.position)
     elif (expected and _JSON_START.match(head)) or (
         _JSON_LINE.search(head) and _OUR_KEY.search(text)
     ):
@@ -82,7 +82,7 @@ def _read(stream: Stream, expected: bool) -> Iterator[Entry]:
         raise NotACase(f"is not a Failure Map case. {FORMS}")
 
 
-def _read_json(values: JsonValues, stream: Stream) -> Iterator[Entry]:
+def _read_json(values: JsonValues, stream: Stream) -> Iterator[Reading]:
     result: Found | Unreadable | None = None
     bad = 0
     for value in values:
@@ -90,7 +90,7 @@ def _read_json(values: JsonValues, stream: Stream) -> Iterator[Entry]:
             result = value if isinstance(value, Unreadable) else read_value(value)
         except Unreadable as problem:
             result = problem
-        yield Entry(result, stream.position, *values.place())
+        yield Reading(result, stream.position, *values.place())
         bad = bad + 1 if isinstance(result, Unreadable) else 0
         if bad >= limits.BAD_IN_A_ROW:
             raise Unreadable(f"has {bad:,} bad rows in a row. The rest of the file was not read")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from workbench.text import fold
+from workbench.text import caseless
 
 _Blocks = list[tuple[str, list[tuple[str, str]]]]
 """Each is a category, and the id and searchable words of some of its cases."""
@@ -25,7 +25,7 @@ class Search:
         self._recent: list[tuple[set[str], _Blocks]] = []
 
     def find(self, words: Sequence[str]) -> dict[str, list[str]]:
-        wanted = {fold(word) for word in words}
+        wanted = {caseless(word) for word in words}
         wider = [
             (earlier, blocks)
             for earlier, blocks in self._recent

@@ -24,7 +24,7 @@ from workbench.failuremap.store.layout import (
     read_error,
 )
 from workbench.files import lock_path, refuse_read_only, sync, sync_folder, write_error
-from workbench.text import fold
+from workbench.text import caseless
 
 MAX_WAIT_SECONDS = 60
 
@@ -144,7 +144,7 @@ class Transaction:
         db = self._writable()
         letters, _, digits = case.id.partition("-")
         place = f"{letters}-{digits.zfill(16)}{len(digits):02}"
-        public = fold(f"{case.id} {case.title} {case.category} {case.contract}")
+        public = caseless(f"{case.id} {case.title} {case.category} {case.contract}")
         words = " ".join(dict.fromkeys(public.split()))
         key = db.execute(_ADD_CASE, (key, *case[:_IN_CASES], place, words)).lastrowid
         db.execute(_ADD_TEXTS, (key, *case[_IN_CASES:]))

@@ -18,18 +18,22 @@ VARIANTS = (1, 2, 3, 4, 5)
 
 
 @dataclass(frozen=True, kw_only=True)
-class FunctionCode(Code):
+class FixtureCode(Code):
     checks: str
     shared: frozenset[str] = frozenset()
     """Global names, besides `solve`, that the fixture code and the solution hold in common."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FunctionCode(FixtureCode):
+    repair: Snapshot
     probes: str = ""
     folder: Path | None = field(default=None, compare=False)
     """Where its shipped probes and known repairs are, to be read when they are needed."""
 
     @cached_property
     def digest(self) -> str:
-        repair = self.repair.text() if self.repair else None
-        parts = (self.checks, sorted(self.shared), repair, self.probes)
+        parts = (self.checks, sorted(self.shared), self.repair.text(), self.probes)
         return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
 
 

@@ -1,12 +1,11 @@
 """Judges a `solve` by its fixtures alone."""
 
 import ast
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from workbench.judge.function.code import VARIANTS, FunctionCode
+from workbench.judge.function.code import VARIANTS, FixtureCode
 from workbench.judge.function.fixture_run import FixtureRun, around, fixtures_job
 from workbench.judge.function.packing import pack
 from workbench.judge.function.protocol import HOST
@@ -15,15 +14,16 @@ from workbench.model import limits
 from workbench.model.report import Failure, Outcome, Report, Result, Role, Target, Verdict
 from workbench.model.snapshot import Snapshot
 from workbench.sandbox.child.observer import INSPECTED, UNWATCHED, Observer, Watch
+from workbench.syntax import module_in
 
 
 class FixtureHarness(Harness):
     host = HOST
-    code: FunctionCode
+    code: FixtureCode
 
     def run_checks(
         self,
-        code: FunctionCode,
+        code: FixtureCode,
         solution: Snapshot,
         variants: Sequence[int] = VARIANTS,
         watch: Watch = UNWATCHED,
@@ -95,17 +95,17 @@ class FixtureHarness(Harness):
         return Rerun(around(job, earlier), spans, target.solution)
 
 
-def _calling(arguments: str, expected: str | None) -> FunctionCode:
+def _calling(arguments: str, expected: str | None) -> FixtureCode:
     """Fixture code for a single call. Both texts are `repr`s of literals, made or checked by us."""
     # As a probe's: written out as constants, equal values would become one object.
     fresh = f"__import__('pickle').loads({pack(ast.literal_eval(arguments))!r})"
     checks = f"check('your input', solve(*{fresh}), {expected})"
-    return FunctionCode(starter=Snapshot.of(""), checks=checks)
+    return FixtureCode(starter=Snapshot.of(""), checks=checks)
 
 
 def _same_program(one: Snapshot, other: Snapshot) -> bool:
+    ours, theirs = module_in(one.source), module_in(other.source)
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.dump(ast.parse(one.source)) == ast.dump(ast.parse(other.source))
-    except (SyntaxError, RecursionError, MemoryError):
+        return bool(ours and theirs and ast.dump(ours) == ast.dump(theirs))
+    except RecursionError:
         return False

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from workbench.errors import CaseError
 from workbench.judge.function import protocol as said
-from workbench.judge.function.code import VARIANTS, FunctionCode
+from workbench.judge.function.code import VARIANTS, FixtureCode
 from workbench.judge.function.guard import guard
 from workbench.judge.function.names import globals_of
 from workbench.judge.function.protocol import OUTSIDE, RunFixtures
@@ -22,7 +22,7 @@ _ESCAPES = 20  # after this many replays of a variant, its exceptions are taken 
 
 def fixtures_job(
     host: Host,
-    code: FunctionCode,
+    code: FixtureCode,
     solution: Snapshot,
     variants: Sequence[int],
     timeout: float,

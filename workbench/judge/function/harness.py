@@ -22,11 +22,12 @@ _STATEFUL = "; alone this input passes, so something is kept from one call to th
 
 
 class FunctionHarness(FixtureHarness):
+    code: FunctionCode
+
     def __init__(self, code: FunctionCode, sandbox: Sandbox, timeout: float) -> None:
         super().__init__(code, sandbox, timeout)
-        assert code.repair
         self.has_probes = bool(code.probes)
-        self._repair, self.probes = code.repair, Probes(code, code.repair, sandbox, timeout)
+        self.probes = Probes(code, sandbox, timeout)
 
     def prepare(self) -> None:
         if self.has_probes:
@@ -36,7 +37,7 @@ class FunctionHarness(FixtureHarness):
         self.probes.close()
 
     def require_sound(self) -> None:
-        report = self.run_checks(self.code, self._repair, timeout=limits.TIMEOUT)
+        report = self.run_checks(self.code, self.code.repair, timeout=limits.TIMEOUT)
         if report.error:
             raise CaseError(f"repair.py does not load: {report.error.message}")
         for fixture in report.fixtures:

@@ -23,11 +23,11 @@ from workbench.sandbox.sandbox import Sandbox
 
 
 class Probes:
-    def __init__(self, code: FunctionCode, repair: Snapshot, sandbox: Sandbox, timeout: float):
-        self._code, self._repair = code, repair.source
+    def __init__(self, code: FunctionCode, sandbox: Sandbox, timeout: float) -> None:
+        self._code, self._repair = code, code.repair.source
         self._sandbox, self._timeout = sandbox, timeout
         self._ours = max(timeout, limits.TIMEOUT)  # a short limit is for the solution alone
-        self.recipe = Recipe(code.probes, repair.text())
+        self.recipe = Recipe(code.probes, code.repair.text())
         self.file = code.folder / probe_set.FILE if code.folder else None
         self._all: Future[ProbeSet] | None = None
         self._answers: dict[str, Probe] = {}

@@ -23,7 +23,6 @@ class Prover:
     """Each step runs if what it needs is sound, whatever the others found."""
 
     def __init__(self, harness: Harness, code: FunctionCode, probes: Probes, proof: Proof) -> None:
-        assert code.repair
         self._harness, self._code, self._repair = harness, code, code.repair
         self._probes, self._proof = probes, proof
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from workbench.model.case import Kind
-from workbench.present.progress_wording import tally, timeline
+from workbench.present.progress_wording import effort, timeline
 from workbench.tui.lines import Block, line, prose
 from workbench.tui.screens.base import NEXT, Dialog
 from workbench.tui.widgets.pane import TextPane
@@ -15,7 +15,7 @@ from workbench.workspace.sittings import Ending, Sitting
 
 def moments(sitting: Sitting, kind: Kind) -> list[Block]:
     rows = [Block(line(what), line((f"{at:>7}  ", "bold"))) for at, what in timeline(sitting, kind)]
-    return [*rows, *[Block()] * bool(rows), *prose(tally(sitting), "muted")]
+    return [*rows, *[Block()] * bool(rows), *prose(effort(sitting), "muted")]
 
 
 class Timeline(Dialog[None]):

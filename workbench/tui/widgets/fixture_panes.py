@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from workbench.model.report import Outcome, Role
 from workbench.model.rows import Key, Row
 from workbench.present.bench_state import BenchState, Change
-from workbench.present.labels import Entry, Labels
+from workbench.present.labels import Labels, Listed
 from workbench.present.structure import LONGEST, Laid, compared, laid_out
 from workbench.present.wording import particulars
 from workbench.text import one_line
@@ -90,7 +90,7 @@ class FixtureList(RowList):
         return text
 
 
-def _tally(entry: Entry) -> str:
+def _tally(entry: Listed) -> str:
     role, variants = entry.row.result.role, entry.variants
     if role is not Role.FIXTURE or not variants:
         return "yours" * (role is Role.TRIAL)
