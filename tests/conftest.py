@@ -66,7 +66,14 @@ def workspace(home, warned):
     space.close()
 
 
-@pytest.fixture
-def sandbox():
+@pytest.fixture(scope="module")
+def module_sandbox():
+    """A host takes a tenth of a second to start, and every job gets a fresh worker anyway."""
     with Sandbox() as box:
         yield box
+
+
+@pytest.fixture
+def sandbox(module_sandbox):
+    module_sandbox.resume()
+    return module_sandbox

@@ -47,6 +47,13 @@ judged(Sandbox(), fixtures_only("check('one', solve(), 1)"), {STUCK!r}, 999)
 
 
 @pytest.fixture
+def sandbox():
+    """Not the module's: these tests close it, and kill its hosts."""
+    with Sandbox() as box:
+        yield box
+
+
+@pytest.fixture
 def temp(tmp_path, monkeypatch):
     (folder := tmp_path / "temp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
