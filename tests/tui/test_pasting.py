@@ -2,9 +2,11 @@
 
 import pytest
 from textual import events
+from textual.app import App
 
 from tests.tui.driving import CASE, launched
 from tests.tui.test_terminal import bench
+from workbench.tui.widgets.field import Field
 
 CODE = """\
 def first(a):
@@ -93,3 +95,24 @@ async def test_a_search_keeps_every_pasted_line(workspace, case):
         await user.press("/")
         user.app.post_message(events.Paste("cited\tparts\nhalf-open\n"))
         await user.sees("cited parts half-open", " 1 case ")
+
+
+@pytest.mark.parametrize(
+    ("typed", "several", "one"),
+    [
+        (" my rows ", ["my rows"], "my rows"),
+        ("'a b'", ["a b"], "a b"),
+        (r"a\ b 'c d'", ["a b", "c d"], r"a\ b 'c d'"),
+        ("it's", ["it's"], "it's"),
+        ("''", ["''"], "''"),  # an empty path would be this folder
+    ],
+)
+async def test_paths_are_read_as_typed_or_as_a_terminal_drops_them(
+    typed, several, one, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my rows").touch()
+    async with App().run_test():
+        field = Field(typed)
+        assert [*map(str, field.paths())] == several
+        assert [*map(str, field.paths(several=False))] == [one]
