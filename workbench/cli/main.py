@@ -1,5 +1,6 @@
 """The `fm-workbench` command: it gathers the others, and launches the screens."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -118,5 +119,6 @@ def _launch(case_id: str | None, minutes: float | None = None) -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Python's last collections would add a tenth to a short command
     prepare_streams()
     commands(prog_name="fm-workbench")

@@ -95,10 +95,13 @@ def main(control_fd: str, temp: str, module_name: str, writable: str, warm_up: s
         runtime.finish()
 
     os.environ.clear()
+    gc.disable()  # what is imported stays, and no collection here or in a worker need walk it
     module = importlib.import_module(module_name)
+    gc.freeze()
+    gc.enable()
     if warm_up:
         module.warm_up()
-    gc.freeze()
+        gc.freeze()
     control = socket.socket(fileno=int(control_fd))
     woken, wake = os.pipe()
     os.set_blocking(wake, False)
