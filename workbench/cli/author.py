@@ -75,9 +75,7 @@ def verify(
         listed = [_as_json(proof, spoilers) for proof in sorted(proofs, key=lambda p: p.case)]
         say_json({"ok": sound == total, "mutants": score, "cases": listed})
     else:
-        score_text = (
-            f" {caught:,} of {tried:,} mutants caught ({caught / tried:.1%})." if tried else ""
-        )
+        score_text = f" {_caught(caught, tried)} ({caught / tried:.1%})." if tried else ""
         say(f"{sound} of {count(total, 'case')} sound.{score_text}", bold=True)
     click.get_current_context().exit(0 if sound == total else 1)
 
@@ -88,10 +86,14 @@ def _spoiled(proof: Verification, *, named: bool) -> list[str]:
     return [step for step, shown in ((ATTEMPT, attempt), (REPAIR, proof.survivors)) if shown]
 
 
+def _caught(caught: int, tried: int) -> str:
+    return f"{caught:,} of {count(tried, 'mutant')} caught"
+
+
 def _say_proof(position: str, proof: Verification, spoilers: bool) -> None:
-    facts = [f"{proof.probes:,} probes"] if proof.probes else []
+    facts = [count(proof.probes, "probe")] if proof.probes else []
     if proof.mutants:
-        facts.append(f"{proof.mutants - len(proof.survivors)} of {proof.mutants} mutants caught")
+        facts.append(_caught(proof.mutants - len(proof.survivors), proof.mutants))
     if spoilers and proof.probe_only:
         facts.append("only a probe exposes the attempt")
     verdict = "UNSOUND" if proof.problems else "sound"
