@@ -132,6 +132,34 @@ def test_a_repair_that_fails_is_the_fault_of_the_case(home, sandbox):
         judge.check(judge.harness.code.starter)
 
 
+@pytest.fixture
+def jobs(sandbox, monkeypatch):
+    seen, run = [], sandbox.run
+    monkeypatch.setattr(sandbox, "run", lambda job: seen.append(job) or run(job))
+    return seen
+
+
+def test_once_prepared_a_solve_waits_for_no_run_of_our_repair(home, sandbox, jobs):
+    with judge_of(write_project(home), sandbox) as judge:
+        code = judge.harness.code
+        assert judge.check(changed(code.starter, NO_SUM)).verdict is Verdict.FAILING
+        judge.harness.prepare()
+        jobs.clear()
+        assert judge.check(changed(code.repair, {"shop/mine.py": ""})).verdict is Verdict.SOLVED
+    assert ["shop/mine.py" in job.project.files for job in jobs] == [True, True]
+
+
+def test_preparing_tries_unsound_hidden_tests_once_and_leaves_it_to_the_verdict(
+    home, sandbox, jobs
+):
+    with judge_of(write_project(home, hidden="def test_no():\n    assert 0\n"), sandbox) as judge:
+        judge.harness.prepare()
+        judge.harness.prepare()
+        assert len(jobs) == 1
+        with pytest.raises(CaseError, match="fault is in the case"):
+            judge.check(judge.harness.code.repair)
+
+
 def test_a_package_named_as_one_of_ours_is_the_projects(home, sandbox):
     names = ("workbench", "iniconfig", "packaging")
     files = {f"{name}/__init__.py": "MINE = True\n" for name in names}

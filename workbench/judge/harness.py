@@ -48,7 +48,7 @@ class Harness(ABC):
         self.code, self.sandbox, self.timeout = code, sandbox, timeout
 
     def prepare(self) -> None:  # noqa: B027
-        """Begin in the background whatever `probe` would have to wait for."""
+        """Do now, or begin in the background, whatever `probe` would have to wait for."""
 
     def close(self) -> None:  # noqa: B027
         """End what `prepare` began."""

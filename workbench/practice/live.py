@@ -117,10 +117,10 @@ class LiveCheck:
 
         self._mentioned, self._troubles = self._troubles, []
         report = self._checking.check(solution, show, self.first)
-        self.harness.prepare()
         if not report.error:
             with self._checking.aside():
                 self._examine(report)
+        self.harness.prepare()
         self.runner.sandbox.warm(self.harness.host)
 
     def _examine(self, report: Report) -> None:

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-from workbench.errors import WorkbenchError
+from workbench.errors import CaseError, WorkbenchError
 from workbench.judge.harness import Harness, Proof, Rerun, unloadable
 from workbench.judge.project.code import ProjectCode
 from workbench.judge.project.layout import HIDDEN, function_of, is_for_testing
@@ -39,10 +40,17 @@ class ProjectHarness(Harness):
         self.has_probes = bool(code.hidden)
         self._runs = Runs(code, sandbox, timeout)
         self._own = OwnTests(code, self._runs)
+        self._prepared = False
 
     @cached_property
     def host(self) -> Host:  # type: ignore[override]
         return self._runs.host
+
+    def prepare(self) -> None:
+        if not self._prepared:
+            with suppress(CaseError):  # `probe` meets it again, and says so
+                _ = self._runs.hidden_tests
+            self._prepared = True
 
     def require_sound(self) -> None:
         assert self._runs.visible_tests
