@@ -80,9 +80,9 @@ def test_pdb_starts_in_the_test_and_steps_into_the_package(folder):
 
 def test_the_scaffold_is_sound_and_its_text_is_noticed(home):
     run("new", "my-3", "--kind", "project")
-    verdict, note, total = run("verify", "my-3").stdout.splitlines()
-    assert verdict.endswith(" sound, 1 probe") and total == "1 of 1 case sound."
-    assert "scaffold's text in title, why" in note
+    (case,) = run_json("verify", "my-3")["cases"]
+    assert case["ok"] and "scaffold's text in title, why" in case["notes"][0]
+    assert " sound, 1 probe\n" in run("verify", "my-3").stdout
 
 
 def test_hints_the_attempt_and_hidden_tests_are_optional(home):

@@ -4,6 +4,8 @@ import pytest
 
 from tests.project.shop import PRICES, TEMPTING, own_test, write_project
 from tests.tui.driving import launched
+from workbench.errors import WorkbenchError
+from workbench.judge.project.harness import ProjectHarness
 
 RAISING = "def cents(euros):\n    print('saw', euros)\n    return {}[euros]\n"
 
@@ -28,6 +30,20 @@ async def test_reproduce_repair_and_debrief(workspace, folder):
         await user.press("b", "z")
         await user.sees("One way to find it", "/    Zebra?", "Stripes.")
     assert workspace.progress.entry("MY-2").help_taken == ()
+
+
+async def test_trouble_in_preparing_is_mentioned_and_leaves_the_verdict(
+    workspace, folder, monkeypatch
+):
+    def refuse(_):
+        raise WorkbenchError("Cannot start a child process")
+
+    monkeypatch.setattr(ProjectHarness, "prepare", refuse)
+    async with launched(workspace, "MY-2") as user:
+        await user.settles()
+        assert not user.app.screen.state.blocked
+        await user.sees("✗ hidden tests")
+        await user.until(lambda: "Cannot start a child process" in user.notices)
 
 
 async def test_seeing_the_hidden_test_is_asked_for_and_counted(workspace, folder):

@@ -120,7 +120,8 @@ class LiveCheck:
         if not report.error:
             with self._checking.aside():
                 self._examine(report)
-        self.harness.prepare()
+        with self._checking.aside():
+            self.harness.prepare()
         self.runner.sandbox.warm(self.harness.host)
 
     def _examine(self, report: Report) -> None:
